@@ -1,0 +1,3 @@
+from termvis.cli import main
+
+main()

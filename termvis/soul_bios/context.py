@@ -1,0 +1,55 @@
+"""What the soul knows about its host."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from termvis.wire import Instant, Limits, Record
+
+HostId = Literal["gemini", "codex", "claude-code", "copilot", "opencode", "generic"]
+Mode = Literal["plan", "build", "chat", "review", "unspecified"]
+Sandbox = Literal["read-only", "workspace-write", "dangerous", "unspecified"]
+Cells = Annotated[int, Limits(ge=1, le=9999)]
+
+
+class State(StrEnum):
+    """What the host is doing."""
+
+    STARTING = "starting"
+    IDLE = "idle"
+    WORKING = "working"
+    APPROVAL = "approval"
+    QUESTION = "question"
+    EXITED = "exited"
+
+    @property
+    def needs_user(self) -> bool:
+        return self in (State.APPROVAL, State.QUESTION)
+
+
+@dataclass(frozen=True)
+class TtyCaps(Record):
+    """The host's terminal."""
+
+    cols: Cells = 80
+    rows: Cells = 24
+    color_depth: Literal[1, 4, 8, 24] = 1
+    pixel_protocol: Literal["kitty", "iterm", "sixels", "none"] = "none"
+
+
+@dataclass(frozen=True)
+class HostContext(Record):
+    """The host, and what it is doing."""
+
+    host: HostId = "generic"
+    name: str = "generic"
+    """What to call it: the name of its profile, or of the command."""
+    state: State = State.IDLE
+    since: Instant | None = None
+    """When it entered this state."""
+    detail: str = ""
+    """What a dialog asks for, or the command that is running."""
+    mode: Mode = "unspecified"
+    approval_state: Literal["free", "pending", "restricted"] = "free"
+    sandbox: Sandbox = "unspecified"
+    tty_caps: TtyCaps = field(default_factory=TtyCaps)

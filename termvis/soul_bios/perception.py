@@ -1,0 +1,104 @@
+"""Perception: what a signal means, given the ones before it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from termvis.soul_bios.signals import Kind, SignalEvent
+
+FUSE_WINDOW_S = 0.4
+FUSE_MAX_PRIORITY = 3
+
+_OTHER_NAMES = {
+    Kind.SESSION_START: "host.lifecycle.start session.resume",
+    Kind.SESSION_END: "host.lifecycle.stop host.lifecycle.exit",
+    Kind.USER_CRITIQUE: "user.correct",
+    Kind.USER_DENY: "tool.permission.denied",
+    Kind.USER_INTERRUPT: "tool.call.cancelled",
+    Kind.HOST_WORKING: """host.reasoning host.reasoning.begin life.bridge.reasoning user.approve
+        tool.permission.granted""",
+    Kind.HOST_ERROR: "rate_limit network.failure",
+    Kind.APPROVAL_PENDING: "tool.permission.request",
+    Kind.TOOL_START: """tool.call.begin shell.begin shell.command.begin shell.destructive shell.command.destructive
+        test.begin build.begin mcp.tool.begin""",
+    Kind.TOOL_SUCCESS: """tool.complete tool.end tool.call.success shell.success shell.command.success test.pass
+        build.success mcp.tool.success git.commit""",
+    Kind.TOOL_FAILURE: """tool.call.failure shell.failure shell.command.failure test.fail build.failure
+        mcp.tool.failure git.conflict""",
+    Kind.TURN_COMPLETE: "output.complete host.says.final host.output.final",
+}
+_ALIASES = {name: kind.value for kind, names in _OTHER_NAMES.items() for name in names.split()}
+
+#: What a command may do that is hard to undo: its name, how much it weighs, and how it is written.
+_HAZARDS = (
+    ("wipesDisk", 1.0, r"\b(mkfs\b|dd\s.*\bof=/dev/|shred\s|wipefs\s)"),
+    ("dropsData", 0.9, r"(?i)\b((drop|truncate)\s+(table|database|schema)|terraform\s+destroy|kubectl\s+delete)\b"),
+    ("rewritesHistory", 0.8, r"\bgit\s.*\bpush\b.*\s(--force(?!-)|-f\b|\+\w)"),
+    ("deletesFiles", 0.8, r"\b(rm\s+(-\S+\s+)*(-[a-zA-Z]*[rR]|--recursive)|find\s.*\s-delete\b)"),
+    ("discardsChanges", 0.7, r"\bgit\s+(reset\s.*--hard|clean\s+-\w*f|(checkout|restore)\s+(--\s+)?\.(\s|$))"),
+    ("runsDownload", 0.7, r"\b(curl|wget)\s[^|]*\|\s*(sudo\s+)?(ba|z)?sh\b"),
+    ("runsAsRoot", 0.5, r"(^|[;&|]\s*)(sudo|doas)\s"),
+)  # fmt: skip
+_CHECK = r"(test|\bspec|\bbuild|\bcheck|lint|\bmake|\btsc|\bmypy|\btox)s?\b"
+
+
+@dataclass(frozen=True)
+class Percept:
+    """A signal, understood."""
+
+    signal: SignalEvent
+    kind: str  # our own name for it, where we have one
+    hazard: str
+    risk: float
+    urgency: float
+    is_check: bool  # tests, a build or a linter
+    failures_before: int  # in a row, and not yet put right
+    is_recovery: bool
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """The failures that no success has answered yet."""
+
+    failures: int = 0
+    command: str = ""
+    is_check: bool = False
+
+
+def is_repeat(first: SignalEvent, signal: SignalEvent) -> bool:
+    return (
+        signal.kind == first.kind
+        and max(signal.priority, first.priority) <= FUSE_MAX_PRIORITY
+        and abs(signal.ts - first.ts) <= FUSE_WINDOW_S
+    )
+
+
+def fuse(first: SignalEvent, repeat: SignalEvent, count: int) -> SignalEvent:
+    """`first`, now standing for `count` signals, with their mean reliability."""
+    reliability = first.reliability + (repeat.reliability - first.reliability) / count
+    return replace(first, reliability=reliability, payload={**first.payload, **repeat.payload, "mergedFrom": count})
+
+
+def perceive(signal: SignalEvent, trouble: Trouble) -> tuple[Percept, Trouble]:
+    kind, command = _ALIASES.get(signal.kind, signal.kind), str(signal.payload.get("command", ""))
+    hazard, risk = _hazard(signal, command) if kind in (Kind.APPROVAL_PENDING, Kind.TOOL_START) else ("", 0.0)
+    is_check = (
+        "runner" in signal.payload
+        or signal.kind.startswith(("test.", "build."))
+        or bool(command and re.search(_CHECK, command))
+    )
+    # An `ls` that works says nothing about the tests that failed.
+    recovered = kind == Kind.TOOL_SUCCESS and trouble.failures > 0 and (is_check or command == trouble.command)
+    urgency = min(1.0, trouble.failures / 4) if kind == Kind.TOOL_FAILURE else 0.0
+    percept = Percept(signal, kind, hazard, risk, urgency, is_check, trouble.failures, recovered)
+    if kind == Kind.TOOL_FAILURE:
+        return percept, Trouble(trouble.failures + 1, command, is_check or trouble.is_check)
+    # A stray command that failed is forgotten with its turn. Failing checks stand until they pass.
+    forgotten = kind == Kind.USER_SUBMIT and not trouble.is_check
+    return percept, Trouble() if recovered or forgotten else trouble
+
+
+def _hazard(signal: SignalEvent, command: str) -> tuple[str, float]:
+    for name, risk, pattern in _HAZARDS if command else ():
+        if re.search(pattern, command):
+            return name, risk
+    return ("destructive", 0.8) if signal.kind.endswith(".destructive") else ("", 0.0)

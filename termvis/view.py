@@ -1,0 +1,17 @@
+"""What the sidecar sends to a rail or a reader."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from termvis.soul_bios.frame import SoulFrame
+from termvis.wire import Record
+
+
+@dataclass(frozen=True)
+class View(Record):
+    frame: SoulFrame
+    visible: bool = True
+    """Whether anybody can see the pane that shows this."""
+    model: Literal["none", "ready", "calling", "failed"] = "none"
+    problem: str | None = None
+    """A fault of termvis's own that the user should know of, in one line."""
