@@ -1,0 +1,70 @@
+"""Text as terminal cells: measured, cut, padded and wrapped."""
+
+from rich.cells import cell_len, get_character_cell_size
+
+#: SGR parameters: foreground, background, attributes. "" is the default.
+Style = tuple[str, str, str]
+#: The second half of a wide character has no text.
+Cell = tuple[str, Style]
+Line = tuple[Cell, ...]
+
+PLAIN: Style = ("", "", "")
+BLANK: Cell = (" ", PLAIN)
+
+# Joiners, variation selectors and skin tones: terminals disagree on the width of what they build.
+_DISPUTED = dict.fromkeys([0x200D, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)])
+
+
+def cells(text: str, style: Style = PLAIN) -> Line:
+    """`text` must be printable."""
+    line: list[Cell] = []
+    last = 0
+    for character in text.translate(_DISPUTED):
+        if width := 1 if character.isascii() else get_character_cell_size(character):
+            last = len(line)
+            line += [(character, style), ("", style)][:width]
+        elif line:
+            line[last] = (line[last][0] + character, style)
+    return tuple(line)
+
+
+def blank(width: int) -> Line:
+    return (BLANK,) * width
+
+
+def cut(line: Line, width: int) -> Line:
+    """At most `width` cells, ending in an ellipsis if any were lost."""
+    if len(line) <= width:
+        return line
+    if width < 2:
+        return line[:1] if width == 1 and line[1][0] else ()
+    end = width - 1 if line[width - 1][0] else width - 2
+    return (*line[:end], ("…", line[end][1]))
+
+
+def fit(left: Line, width: int, right: Line = (), fill: Cell = BLANK, keep: int = 12) -> Line:
+    """Exactly `width` cells. `right` is dropped rather than leave `left` fewer than `keep`."""
+    if width - len(right) - 1 < min(len(left), keep):
+        right = ()
+    left = cut(left, width - len(right) - bool(right))
+    return left + (fill,) * (width - len(left) - len(right)) + right
+
+
+def centre(line: Line, width: int) -> Line:
+    return fit(blank((width - len(line)) // 2) + line, width)
+
+
+def wrap(line: Line, width: int, limit: int) -> list[Line]:
+    """At most `limit` lines, broken at spaces or between wide characters where it can be."""
+    lines: list[Line] = []
+    while len(line) > width >= 2 and len(lines) < limit - 1:
+        breaks = (at for at in range(width, width // 3, -1) if _may_break(line, at))
+        end = next(breaks, width if line[width][0] else width - 1)
+        lines.append(line[:end])
+        line = line[end + (line[end][0] == " ") :]
+    return [*lines, cut(line, width)] if line and limit > 0 else lines
+
+
+def _may_break(line: Line, at: int) -> bool:
+    text = line[at][0]
+    return text == " " or (text not in "、。，！？）」" and (not line[at - 1][0] or cell_len(text) == 2))

@@ -1,0 +1,119 @@
+"""Where the parts go: a column beside the host, or a strip under it.
+
+The avatar's size depends on the pane's alone, so that nothing jumps as news comes and goes.
+"""
+
+from collections.abc import Callable, Sequence
+
+from termvis.render.avatar import Avatar
+from termvis.render.cells import Line, blank
+from termvis.render.poses import Size
+from termvis.render.rhythm import Moment
+from termvis.render.widgets import Row, Widgets
+from termvis.soul_bios.frame import Emotion
+
+#: A column with all of its status takes this many rows. The avatar has what is left.
+_STATUS_ROWS = 14
+_NARROWEST_COLUMN = 12
+_WIDEST_COLUMN = 60
+_NARROWEST_STRIP_TEXT = 38
+_STRIP_PANEL_COLS = 28
+
+
+def layout(parts: Widgets, avatar: Avatar, emotion: Emotion, cols: int, rows: int) -> list[Row]:
+    """Exactly `rows` rows of `cols` cells."""
+
+    def portrait(size: Size, width: int) -> list[Row]:
+        return avatar.rows(emotion, size, width)
+
+    if cols < _NARROWEST_COLUMN:
+        lines = [parts.state(cols)]
+    elif rows < _STATUS_ROWS - 4:
+        lines = _strip(parts, avatar.sizes, portrait, cols, rows)
+    else:
+        width = min(cols, _WIDEST_COLUMN)
+        size = _largest(avatar.sizes, width, rows - _STATUS_ROWS)
+        lines = _column(parts, portrait(size, width) if size else [], avatar.fault, width, rows)
+        lines = [_beside(line, blank(cols - width)) for line in lines] if cols > width else lines
+    return _padded(lines, cols, rows)
+
+
+def _column(parts: Widgets, picture: list[Row], fault: str, cols: int, rows: int) -> list[Row]:
+    width, room = cols - 2, rows - len(picture)
+    gap: list[Row] = [blank(cols)]
+    airy = gap if room >= _STATUS_ROWS + 4 else []
+    detail_rows = 3 if airy else 2 if room >= _STATUS_ROWS - 2 else 1
+    top = [
+        *_inset([parts.header(width)]),
+        *airy,
+        *picture,
+        *(airy if picture else []),
+        parts.state(cols),
+        *_padded(_inset(parts.detail(width, detail_rows)), cols, detail_rows),
+        *_inset([parts.mood(width), parts.pulse(width), parts.presence(width)]),
+        *airy,
+    ]
+    left = rows - len(top)
+    notes = [*parts.problem(width, 3), *parts.picture_fault(fault, width, 2)][: left - 3]
+    left -= len(notes)
+    panel = parts.panel(cols, max(3, left - 2), 5 if left >= 12 else 3)
+    left -= len(panel)
+    return [*top, *_padded(_inset(parts.signals(width, left)), cols, left), *_inset(notes), *panel]
+
+
+def _strip(
+    parts: Widgets, sizes: Sequence[Size], portrait: Callable[[Size, int], list[Row]], cols: int, rows: int
+) -> list[Row]:
+    columns: list[list[Row]] = []
+    if size := _largest(sizes, cols - _NARROWEST_STRIP_TEXT - 1, rows):
+        columns.append(_padded(portrait(size, size.cols + 1), size.cols + 1, rows))
+        cols -= size.cols + 1
+    boxed = rows >= 3 and cols >= _NARROWEST_STRIP_TEXT + _STRIP_PANEL_COLS
+    panel_cols = max(_STRIP_PANEL_COLS, cols * 2 // 5) if boxed else 0
+    cols -= panel_cols
+    width = cols - 2
+    # Each row has a rank, and the lowest ranks stay when there are too many.
+    problem = parts.problem(width, 1)
+    detail = parts.detail(width, 1) if rows - len(problem) >= (4 if boxed else 6) else []
+    ranked: list[tuple[int, Row]] = [
+        *((4, row) for row in _inset([parts.header(width)])),
+        (0, parts.state(cols, with_detail=not detail)),
+        *((2, row) for row in _inset(detail)),
+        *((3, row) for row in _inset([parts.vitals(width)])),
+        *((5, row) for row in _inset(parts.signals(width, rows))),
+        *((1, row) for row in _inset(problem)),
+        *((2, row) for row in _inset([] if boxed else [parts.panel_row(width)])),
+    ]
+    kept = sorted(sorted(range(len(ranked)), key=lambda index: ranked[index][0])[:rows])
+    columns.append(_padded([ranked[index][1] for index in kept], cols, rows))
+    if boxed:
+        columns.append(list(parts.panel(panel_cols, rows, rows)))
+    return [_beside(*pieces) for pieces in zip(*columns, strict=True)]
+
+
+def _largest(sizes: Sequence[Size], cols: int, rows: int) -> Size | None:
+    return next((size for size in sizes if size.cols <= cols and size.rows <= rows), None)
+
+
+def _padded(lines: Sequence[Row], cols: int, rows: int) -> list[Row]:
+    return [*lines, *[blank(cols)] * (rows - len(lines))]
+
+
+def _inset(lines: Sequence[Row]) -> list[Row]:
+    return [_beside(blank(1), line, blank(1)) for line in lines]
+
+
+def _beside(*pieces: Row) -> Row:
+    if not any(map(callable, pieces)):
+        return sum((piece for piece in pieces if not callable(piece)), ())
+    seen: list[Line] = []
+    joined: Line = ()
+
+    def row(moment: Moment) -> Line:
+        nonlocal seen, joined
+        now = [piece(moment) if callable(piece) else piece for piece in pieces]
+        if now != seen:
+            seen, joined = now, sum(now, ())
+        return joined
+
+    return row

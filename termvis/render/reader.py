@@ -1,0 +1,121 @@
+"""The reader: one plain sentence for each step, and nothing in between."""
+
+from collections.abc import Iterator
+
+from termvis.render.phrases import Event, Phrases, event, number, text
+from termvis.render.words import ENGLISH, Words
+from termvis.soul_bios.context import HostContext, State
+from termvis.soul_bios.frame import SoulFrame
+from termvis.soul_bios.signals import Kind
+from termvis.view import View
+
+_STOPS = (Kind.USER_INTERRUPT, Kind.USER_DENY)
+_ASKS = (Kind.APPROVAL_PENDING, Kind.QUESTION_PENDING)
+_GOES_ON = (Kind.USER_SUBMIT, Kind.TOOL_START, Kind.TOOL_SUCCESS)
+
+
+class Reader:
+    """A state and its signal may come in one view or in two, in either order. The state does the talking."""
+
+    def __init__(self, words: Words = ENGLISH) -> None:
+        self._say = Phrases(words)
+        self._last: View | None = None
+        self._completion: Event | None = None  # kept until the host is idle
+        self._cut_short = False  # this turn cannot be called finished
+        self._awaited: tuple[Kind, ...] = ()  # signals that would only repeat the last state's sentence
+
+    def lines(self, view: View) -> list[str]:
+        """The new sentences since the last view."""
+        last, self._last = self._last, view
+        sentences = list(self._changes(last.frame, view.frame) if last else self._state(view.frame))
+        if view.problem and not (last and last.problem == view.problem):
+            sentences.append(self._say.about(self._say("read.problem"), text(view.problem)))
+        return [line if line[-1] in ".?!…。？！" else line + self._say("stop") for line in sentences]
+
+    def _changes(self, last: SoulFrame, frame: SoulFrame) -> Iterator[str]:
+        seen, host = {signal.id for signal in last.signals}, frame.host
+        events = [event(signal) for signal in frame.signals if signal.id not in seen]
+        moved = _has_moved(last.host, host)
+        if moved:
+            self._awaited = ()
+            self._cut_short &= last.host.state is not State.IDLE
+        stops = [it for it in events if it.kind in _STOPS]
+        final_stop = stops[-1] if stops and moved and host.state is State.IDLE else None
+        # Work that has just begun comes before its results; work that resumes, after the answer that let it.
+        begins = moved and host.state is State.WORKING and not stops
+        if begins:
+            yield from self._state(frame)
+        for it in events:
+            self._follow_turn(it)
+            if it is not final_stop:
+                yield from self._event(it, text(host.name))
+
+        signalled = [it for it in events if it.kind in _ASKS or it is self._completion]
+        fresh = any(it.kind not in self._awaited for it in signalled)
+        if final_stop:
+            yield self._say(f"read.{final_stop.kind}.idle", host=text(host.name))
+        elif host.state.needs_user:
+            if moved or any(it.kind in _ASKS and it.kind not in self._awaited for it in signalled):
+                yield from self._state(frame)
+        elif host.state is State.IDLE and self._completion and (moved or fresh):
+            yield self._finished(self._completion, text(host.name))
+        elif moved and not begins:
+            yield from self._state(frame)
+        if signalled or (host.state is State.IDLE and self._completion):
+            self._awaited = ()
+        if host.state is State.IDLE or (moved and not signalled):
+            self._completion = None
+
+        if frame.says and frame.says != last.says:
+            speaker = self._say(f"read.says.{frame.says.source}", name=self._say("name"), host=text(host.name))
+            yield self._say.about(speaker, f"{text(frame.says.main)} {text(frame.says.aside)}".strip())
+
+    def _follow_turn(self, it: Event) -> None:
+        if it.kind == Kind.TURN_COMPLETE:
+            self._completion = None if self._cut_short else it
+        elif it.kind in (*_STOPS, Kind.HOST_ERROR):
+            self._cut_short, self._completion = True, None
+        elif it.kind in _GOES_ON:
+            self._cut_short = False
+        if it.kind == Kind.USER_SUBMIT:
+            self._awaited = ()
+
+    def _state(self, frame: SoulFrame) -> Iterator[str]:
+        host, say = frame.host, self._say
+        sentence = say(f"read.{host.state}", host=text(host.name))
+        if not host.state.needs_user:
+            self._awaited = (Kind.TURN_COMPLETE,) if host.state is State.IDLE else ()
+            yield sentence
+            return
+        self._awaited = _ASKS
+        yield say.about(sentence, text(host.detail))
+        for fact in frame.facts:
+            if fact.kind == "hazard":
+                yield say("read.hazard", hazard=next(say.fact(fact)))
+
+    def _finished(self, completion: Event, host: str) -> str:
+        seconds = number(completion.values.get("seconds"))
+        key = "read.finished.timed" if seconds else "read.finished"
+        return self._say(key, host=host, time=self._say.duration(seconds, "long"))
+
+    def _event(self, it: Event, host: str) -> Iterator[str]:
+        say, detail = self._say, text(it.values.get("text"))
+        if it.kind in _STOPS:
+            yield say(f"read.{it.kind}", host=host)
+        elif it.kind == Kind.HOST_ERROR:
+            yield say.about(say("read.host.error", host=host), detail)
+        elif it.kind == Kind.TOOL_FAILURE:
+            yield say.about(say("read.failed", outcome=self._outcome(it)), detail)
+        elif it.kind == Kind.TOOL_SUCCESS and it.is_check:
+            yield say("read.passed", outcome=self._outcome(it))
+
+    def _outcome(self, it: Event) -> str:
+        subject, counts = self._say.subject(it.values) or self._say("tool"), self._say.counts(it.values)
+        return self._say("read.outcome", subject=subject, counts=counts) if counts else subject
+
+
+def _has_moved(last: HostContext, host: HostContext) -> bool:
+    """Whether it is in another state, or is asking for something else."""
+    if host.state is not last.state:
+        return True
+    return host.state.needs_user and (host.since != last.since or host.detail not in ("", last.detail))
