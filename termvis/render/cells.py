@@ -55,7 +55,7 @@ def centre(line: Line, width: int) -> Line:
 
 
 def wrap(line: Line, width: int, limit: int) -> list[Line]:
-    """At most `limit` lines, broken at spaces or between wide characters where it can be."""
+    """At most `limit` lines, broken at spaces or beside wide characters where it can be."""
     lines: list[Line] = []
     while len(line) > width >= 2 and len(lines) < limit - 1:
         breaks = (at for at in range(width, width // 3, -1) if _may_break(line, at))
@@ -67,4 +67,6 @@ def wrap(line: Line, width: int, limit: int) -> list[Line]:
 
 def _may_break(line: Line, at: int) -> bool:
     text = line[at][0]
-    return text == " " or (text not in "、。，！？）」" and (not line[at - 1][0] or cell_len(text) == 2))
+    if text == " ":
+        return not line[at - 1][0].isdigit()  # "11 passed" stays together
+    return text not in "、。，！？）」" and (not line[at - 1][0] or cell_len(text) == 2)

@@ -16,7 +16,7 @@ from termvis.soul_bios.frame import Emotion
 _STATUS_ROWS = 14
 _NARROWEST_COLUMN = 12
 _WIDEST_COLUMN = 60
-_NARROWEST_STRIP_TEXT = 38
+_NARROWEST_STRIP_TEXT = 37
 _STRIP_PANEL_COLS = 28
 
 
@@ -65,9 +65,9 @@ def _strip(
     parts: Widgets, sizes: Sequence[Size], portrait: Callable[[Size, int], list[Row]], cols: int, rows: int
 ) -> list[Row]:
     columns: list[list[Row]] = []
-    if size := _largest(sizes, cols - _NARROWEST_STRIP_TEXT - 1, rows):
-        columns.append(_padded(portrait(size, size.cols + 1), size.cols + 1, rows))
-        cols -= size.cols + 1
+    if size := _largest(sizes, cols - _NARROWEST_STRIP_TEXT - 2, rows):
+        columns.append(_padded(portrait(size, size.cols + 2), size.cols + 2, rows))
+        cols -= size.cols + 2
     boxed = rows >= 3 and cols >= _NARROWEST_STRIP_TEXT + _STRIP_PANEL_COLS
     panel_cols = max(_STRIP_PANEL_COLS, cols * 2 // 5) if boxed else 0
     cols -= panel_cols

@@ -28,7 +28,7 @@ class Pose(NamedTuple):
 
 
 #: The largest first.
-SIZES = (Size(28, 14), Size(24, 10), Size(18, 6), Size(12, 4))
+SIZES = (Size(28, 14), Size(30, 10), Size(20, 6), Size(13, 4))
 _EYES_SHUT = (Emotion.DELIGHTED, Emotion.TIRED, Emotion.SLEEPY)
 
 

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from termvis.render.phrases import Event, Phrases, event, number, text
 from termvis.render.words import ENGLISH, Words
 from termvis.soul_bios.context import HostContext, State
-from termvis.soul_bios.frame import SoulFrame
+from termvis.soul_bios.frame import Fact, SoulFrame
 from termvis.soul_bios.signals import Kind
 from termvis.view import View
 
 _STOPS = (Kind.USER_INTERRUPT, Kind.USER_DENY)
-_ASKS = (Kind.APPROVAL_PENDING, Kind.QUESTION_PENDING)
+_SIGNALS_OF = {
+    State.APPROVAL: (Kind.APPROVAL_PENDING,),
+    State.QUESTION: (Kind.QUESTION_PENDING,),
+    State.IDLE: (Kind.TURN_COMPLETE,),
+}
 _GOES_ON = (Kind.USER_SUBMIT, Kind.TOOL_START, Kind.TOOL_SUCCESS)
 
 
@@ -21,13 +25,15 @@ class Reader:
         self._say = Phrases(words)
         self._last: View | None = None
         self._completion: Event | None = None  # kept until the host is idle
+        self._hazard: Fact | None = None  # the last one warned of
         self._cut_short = False  # this turn cannot be called finished
         self._awaited: tuple[Kind, ...] = ()  # signals that would only repeat the last state's sentence
 
     def lines(self, view: View) -> list[str]:
         """The new sentences since the last view."""
         last, self._last = self._last, view
-        sentences = list(self._changes(last.frame, view.frame) if last else self._state(view.frame))
+        sentences = list(self._changes(last.frame, view.frame) if last else [self._state(view.frame.host)])
+        sentences += self._warning(view.frame)
         if view.problem and not (last and last.problem == view.problem):
             sentences.append(self._say.about(self._say("read.problem"), text(view.problem)))
         return [line if line[-1] in ".?!…。？！" else line + self._say("stop") for line in sentences]
@@ -36,39 +42,40 @@ class Reader:
         seen, host = {signal.id for signal in last.signals}, frame.host
         events = [event(signal) for signal in frame.signals if signal.id not in seen]
         moved = _has_moved(last.host, host)
-        if moved:
+        if moved or host.since != last.host.since:
             self._awaited = ()
             self._cut_short &= last.host.state is not State.IDLE
         stops = [it for it in events if it.kind in _STOPS]
         final_stop = stops[-1] if stops and moved and host.state is State.IDLE else None
-        # Work that has just begun comes before its results; work that resumes, after the answer that let it.
+        # Work that has just begun comes before its results; work that resumes, after the refusal that it follows.
         begins = moved and host.state is State.WORKING and not stops
         if begins:
-            yield from self._state(frame)
+            self._completion = None
+            yield self._state(host)
         for it in events:
             self._follow_turn(it)
             if it is not final_stop:
                 yield from self._event(it, text(host.name))
-
-        signalled = [it for it in events if it.kind in _ASKS or it is self._completion]
-        fresh = any(it.kind not in self._awaited for it in signalled)
         if final_stop:
             yield self._say(f"read.{final_stop.kind}.idle", host=text(host.name))
-        elif host.state.needs_user:
-            if moved or any(it.kind in _ASKS and it.kind not in self._awaited for it in signalled):
-                yield from self._state(frame)
-        elif host.state is State.IDLE and self._completion and (moved or fresh):
-            yield self._finished(self._completion, text(host.name))
-        elif moved and not begins:
-            yield from self._state(frame)
-        if signalled or (host.state is State.IDLE and self._completion):
-            self._awaited = ()
-        if host.state is State.IDLE or (moved and not signalled):
-            self._completion = None
-
+        elif not begins:
+            yield from self._arrival(host, moved, {it.kind for it in events})
         if frame.says and frame.says != last.says:
             speaker = self._say(f"read.says.{frame.says.source}", name=self._say("name"), host=text(host.name))
             yield self._say.about(speaker, f"{text(frame.says.main)} {text(frame.says.aside)}".strip())
+
+    def _arrival(self, host: HostContext, moved: bool, kinds: set[str]) -> Iterator[str]:
+        """The state, if it is new, or if a signal shows that the host left it and came back between two views."""
+        signalled = kinds.intersection(_SIGNALS_OF.get(host.state, ()))
+        is_news = moved or bool(signalled.difference(self._awaited))
+        if host.state is State.IDLE and self._completion:
+            completion, self._completion = self._completion, None
+            if is_news:
+                yield self._finished(completion, text(host.name))
+        elif moved or (is_news and host.state.needs_user):
+            yield self._state(host)
+        if signalled:
+            self._awaited = ()
 
     def _follow_turn(self, it: Event) -> None:
         if it.kind == Kind.TURN_COMPLETE:
@@ -78,20 +85,18 @@ class Reader:
         elif it.kind in _GOES_ON:
             self._cut_short = False
         if it.kind == Kind.USER_SUBMIT:
-            self._awaited = ()
+            self._awaited, self._completion = (), None
 
-    def _state(self, frame: SoulFrame) -> Iterator[str]:
-        host, say = frame.host, self._say
-        sentence = say(f"read.{host.state}", host=text(host.name))
-        if not host.state.needs_user:
-            self._awaited = (Kind.TURN_COMPLETE,) if host.state is State.IDLE else ()
-            yield sentence
-            return
-        self._awaited = _ASKS
-        yield say.about(sentence, text(host.detail))
+    def _state(self, host: HostContext) -> str:
+        self._awaited = _SIGNALS_OF.get(host.state, ())
+        sentence = self._say(f"read.{host.state}", host=text(host.name))
+        return self._say.about(sentence, text(host.detail) if host.state.needs_user else "")
+
+    def _warning(self, frame: SoulFrame) -> Iterator[str]:
         for fact in frame.facts:
-            if fact.kind == "hazard":
-                yield say("read.hazard", hazard=next(say.fact(fact)))
+            if fact.kind == "hazard" and fact != self._hazard and frame.host.state is State.APPROVAL:
+                self._hazard = fact
+                yield self._say("read.hazard", hazard=next(self._say.fact(fact)))
 
     def _finished(self, completion: Event, host: str) -> str:
         seconds = number(completion.values.get("seconds"))

@@ -19,8 +19,8 @@ class Character:
         colors = self._art["basic_colors" if depth == 4 else "colors"]
         palette = colors["all"] | colors.get(pose.emotion, {}) | ({} if pose.inhaling else colors["exhaling"])
         image = Image.new("RGBA", (size.cols, size.rows * 2))
-        for layer in self._art[f"{size.cols}x{size.rows}"]:
-            drawings = _drawings(layer["pixels"])
+        for layer in self._art["sizes"][f"{size.cols}x{size.rows}"]:
+            drawings = _drawings(self._art["parts"][layer["part"]])
             emotion = pose.eyes if layer.get("blinks") else pose.emotion
             drawing = drawings[list(Emotion).index(emotion) if len(drawings) > 1 else 0]
             left, top = layer["at"]

@@ -88,6 +88,7 @@ class Widgets:
         """It reaches one cell further on each side than the other rows, so that it can be a bar."""
         mark, style = _STATES[self._state]
         edge = self._ink(" ", style if self._needs_user else "text")
+        rule = edge[0] if self._needs_user else self._ink("─", "border")[0]
         label = self._ink(f"{mark} {self._say(f'state.{self._state}')}", style)
         if width < len(label) + 2:
             return fit(label, width)
@@ -98,7 +99,10 @@ class Widgets:
         def draw(seconds: int) -> Line:
             timer = self._ink("" if since is None else clock(seconds), style if self._needs_user else "muted")
             roomy = inner - len(timer) - len(label) > 8
-            return edge + fit(label + rest if roomy else label, inner, timer, edge[0], len(label)) + edge
+            left, right = (label + rest if roomy else label), (edge + timer if timer else ())
+            if len(left) + len(right) + 2 < inner:
+                return edge + fit(left + edge, inner, right, rule) + edge
+            return edge + fit(left, inner, timer, edge[0], len(label)) + edge
 
         return draw(0) if since is None else live(lambda moment: int(moment.now - since), draw)
 

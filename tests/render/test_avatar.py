@@ -1,0 +1,164 @@
+import os
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from termvis.render import avatar, avatar_worker, text_art
+from termvis.render.poses import SIZES, Pose
+from termvis.render.rail import Rail
+from termvis.render.sprites import Character
+from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
+from termvis.soul_bios import Emotion
+from termvis.text import without_escapes
+from tests.render.scenes import START, TRUECOLOR, feeling, story
+
+VIEW = story()["ready"]
+CHARACTER = Character(Path(avatar.__file__).with_name("characters") / f"{avatar.DEFAULT_CHARACTER}.toml")
+needs_chafa = pytest.mark.skipif(not find_spec("chafa"), reason="chafa.py has no wheel for this platform")
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    return tmp_path / "termvis" / "avatars"
+
+
+@pytest.fixture
+def children(monkeypatch):
+    pids, spawn = [], os.posix_spawn
+    monkeypatch.setattr(os, "posix_spawn", lambda *args, **options: pids.append(spawn(*args, **options)) or pids[-1])
+    return pids
+
+
+@pytest.fixture
+def fake_chafa(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    return (tmp_path / "chafa.py").write_text
+
+
+def still(environ=TRUECOLOR):
+    return Rail(environ).still(VIEW, START, 44, 40)
+
+
+def assert_reaped(pid):
+    with pytest.raises(ChildProcessError):
+        os.waitpid(pid, os.WNOHANG)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_emotions_differ_in_shape_and_only_open_eyes_blink(size):
+    def image(emotion, inhaling=True, blinking=False):
+        return CHARACTER.image(Pose(emotion, inhaling, blinking), size, 24)
+
+    def shape(emotion):
+        picture = image(emotion)
+        return picture.getchannel("A").tobytes(), picture.convert("L").point(lambda value: value < 45).tobytes()
+
+    assert len({shape(emotion) for emotion in Emotion}) == 10
+    assert all(image(emotion) != image(emotion, inhaling=False) for emotion in Emotion)
+    shut = {emotion for emotion in Emotion if image(emotion) == image(emotion, blinking=True)}
+    assert shut == {Emotion.BLINK, Emotion.DELIGHTED, Emotion.TIRED, Emotion.SLEEPY}
+
+
+@pytest.mark.parametrize("size", text_art.SIZES)
+def test_text_art_has_ten_faces_that_fit(size):
+    faces = {tuple(text_art.draw(Pose(it, True, False), size, Styles(THEMES[DEFAULT_THEME], 1))) for it in Emotion}
+    assert len(faces) == 10
+    assert {(len(line), len(face)) for face in faces for line in face} == {size}
+    assert all(text.isascii() for face in faces for line in face for text, _ in line)
+
+
+@needs_chafa
+def test_the_face_follows_the_frame(avatars):
+    assert len({Rail(TRUECOLOR).still(feeling(VIEW, emotion), START, 30, 24) for emotion in Emotion}) == 10
+
+
+@needs_chafa
+def test_the_avatar_arrives_in_its_reserved_place_and_is_rendered_once(cache, children):
+    rail, deadline = Rail(TRUECOLOR), time.monotonic() + 30
+    assert "▀" not in rail.paint(None, START, 44, 40)
+    assert rail.next_paint(START)
+    while not (arrival := rail.paint(None, START, 44, 40)):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    assert set(without_escapes(arrival)) <= set("▀▄ ")
+    assert rail.next_paint(START) is None
+    assert "▀" in still()
+    assert len(children) == 1
+    assert_reaped(children[0])
+
+
+@needs_chafa
+def test_rails_that_render_at_once_leave_one_good_file(cache):
+    rails = [Rail(TRUECOLOR) for _ in range(3)]
+    for rail in rails:
+        rail.paint(VIEW, START, 44, 40)
+    assert {rail.still(VIEW, START, 44, 40) for rail in rails} == {still()}
+    assert len(list(cache.iterdir())) == 1
+
+
+@needs_chafa
+@pytest.mark.parametrize("damage", ["", '{"cells": [', "[]", '{"cells": [], "rows": [], "poses": {}}'])
+def test_a_damaged_file_is_rendered_again(cache, damage):
+    good = still()
+    next(cache.iterdir()).write_text(damage)
+    assert still() == good
+
+
+@needs_chafa
+@pytest.mark.parametrize(("term", "absent"), [("xterm-256color", "8;2;"), ("xterm", "38;")])
+def test_each_depth_has_its_own_colours(cache, term, absent):
+    assert absent in still()
+    drawn = still({"TERM": term})
+    assert "▀" in drawn
+    assert absent not in drawn
+
+
+def test_the_cache_keeps_only_the_newest_files(tmp_path):
+    for age in range(1, avatar_worker.FILES_KEPT + 5):
+        (old := tmp_path / f"{age}.json").touch()
+        os.utime(old, (1000 - age, 1000 - age))
+    avatar_worker.store({}, tmp_path / "0.json")
+    assert sorted(int(path.stem) for path in tmp_path.iterdir()) == list(range(avatar_worker.FILES_KEPT))
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("raise ImportError('no glib')", "chafa cannot be loaded (no glib)"),
+        ("raise OSError('no glib')", "chafa cannot be loaded (no glib)"),
+        ("raise SystemExit(3)", "status 3"),
+    ],
+)
+def test_a_failed_render_gives_text_art_and_the_reason_and_is_not_tried_again(
+    cache, children, fake_chafa, source, reason
+):
+    fake_chafa(source)
+    rail = Rail(TRUECOLOR)
+    for rows in (40, 24):
+        drawn = " ".join(without_escapes(rail.still(VIEW, START, 44, rows)).split())
+        assert "(o) (o)" in drawn
+        assert reason in drawn
+    assert len(children) == 1
+
+
+def test_a_render_that_hangs_is_ended(cache, children, fake_chafa, monkeypatch):
+    fake_chafa("import time; time.sleep(60)")
+    monkeypatch.setattr(avatar, "RENDER_LIMIT_S", 0.2)
+    assert "the render took over" in still()
+    assert_reaped(children[0])
+
+
+def test_a_cache_that_cannot_be_made_gives_text_art(cache, children):
+    cache.parent.touch()
+    assert "no picture" in still()
+    assert not children
+
+
+def test_no_colour_needs_no_render(cache, children):
+    drawn = still({"TMUX": "x", "NO_COLOR": "1"})
+    assert "(o)" in drawn
+    assert "38;" not in drawn
+    assert not children
