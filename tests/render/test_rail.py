@@ -151,7 +151,8 @@ def test_every_tick_shows_and_a_clock_set_back_does_not_stop_the_heart():
     for now in (NOW, NOW - 3600):
         rail.paint(view, now, 36, 24)
         for _ in range(8):
-            assert now < (now := rail.next_paint(before := now)) < before + 0.5
+            before, now = now, rail.next_paint(now)
+            assert before < now < before + 0.5
             assert rail.paint(view, now, 36, 24)
 
 
