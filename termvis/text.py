@@ -24,7 +24,8 @@ _SECRETS = (
     r"(?i)(?P<keep>\b(?:bearer|authorization:\s*(?:basic|token))\s+)[\w.~+/=-]{8,}",
     rf"""(?i)(?P<keep>{_NAME}(?:[_-]\w{{1,20}})?["']?[ \t]*(?:=|:(?!:))[ \t]*){_VALUE}""",
     rf"(?i)(?P<keep>--[\w-]{{0,30}}?{_NAME}[ \t]+|\bpass(?:word|phrase) is[ \t]+){_VALUE}",
-    rf"(?P<keep>\b(?:mysql\w*\b[^|;&\n]{{0,200}}? -p|sshpass -p ?|curl\b[^|;&\n]{{0,200}}? (?:-u|--user) ?[^\s:]+:)){_VALUE}",
+    rf"(?P<keep>\b(?:mysql\w*\b[^|;&\n]{{0,200}}? -p|sshpass -p ?)){_VALUE}",
+    rf"(?P<keep>\b(?:curl\b[^|;&\n]{{0,200}}? (?:-u|--user) ?[^\s:]+:)){_VALUE}",
 )
 
 

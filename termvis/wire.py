@@ -43,6 +43,18 @@ class Limits:
         return handler(source) | self.bounds
 
 
+class Check:
+    """A function that returns a field's value, or raises ValueError to say what is wrong with it."""
+
+    def __init__(self, function: Convert) -> None:
+        self.function = function
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_after_validator_function(self.function, handler(source))
+
+
 class _IsoTime:
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         from pydantic_core import core_schema
@@ -86,6 +98,7 @@ def validate(kind: type[T], data: object, what: str) -> T:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         message = "unknown key" if problem["type"] == "unexpected_keyword_argument" else problem["msg"]
+        message = message.removeprefix("Value error, ")
         raise TermvisError(": ".join(filter(None, [what, place, message]))) from None
     return valid
 

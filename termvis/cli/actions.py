@@ -1,0 +1,11 @@
+"""What the quick commands and the tmux keys do. No click here."""
+
+from termvis.panes import layout, survey
+from termvis.panes.tmux import Tmux
+from termvis.sidecar.address import ensure_running
+
+
+def toggle(target: str | None) -> None:
+    tmux = Tmux.current()
+    if layout.toggle(tmux, survey.resolve(tmux, target), layout.Placement()):
+        ensure_running(tmux)

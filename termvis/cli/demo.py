@@ -1,0 +1,14 @@
+import sys
+
+import click
+
+from termvis.launcher.launch import Wishes, launch
+
+
+@click.command("demo")
+def command() -> None:
+    """Watch a stand-in host play a short turn: an approval, a failure and a fix.
+
+    It needs no AI tool, key or configuration. The host is scripted; the watching is real.
+    """
+    launch([sys.executable, "-P", "-m", "termvis.cli.stand_in"], Wishes(rail=True, profile="generic", name="demo"))

@@ -1,0 +1,60 @@
+"""The list of commands."""
+
+from importlib import import_module
+
+import click
+
+from termvis import __version__
+
+#: The summaries stand here so that `--help` imports no command.
+SECTIONS = {
+    "Start a host": {
+        "tmux": "Run a host with its rail beside it.",
+        "run": "Run a host, watched, with no rail.",
+        "demo": "Watch a stand-in host play a short turn.",
+    },
+    "Keep up with your hosts": {
+        "toggle": "Open or close the rail beside a pane.",
+        "life": "Show a host's rail, or its reader, in this pane.",
+        "events": "Print signals as they happen, as JSON lines.",
+    },
+    "Set up": {
+        "plugin": "Load or unload the tmux plugin.",
+    },
+}
+_NAMES = [name for commands in SECTIONS.values() for name in commands]
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _NAMES:
+            return None
+        command: click.Command = import_module(f"termvis.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:12}", summary) for name, summary in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            path = (error.ctx or ctx).command_path
+            click.echo(f"termvis: {' '.join(error.format_message().split())} See `{path} --help`.", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="termvis %(version)s")
+def termvis() -> None:
+    """A living companion for AI command-line tools, in the tmux pane beside them.
+
+    Try `termvis demo`, then `termvis tmux -- gemini`.
+    """

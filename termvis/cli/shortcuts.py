@@ -1,0 +1,24 @@
+"""The plain forms of the commands that a user waits for. They go round click, which takes longer to import than
+they take to run. Any other form, and every mistake, is left to click."""
+
+
+def run(arguments: list[str]) -> bool:
+    """Whether the arguments were one of these forms."""
+    match arguments:
+        case ["tmux" | "run" as command, "--", program, *rest]:
+            _launch(command, [program, *rest], "")
+        case ["tmux" | "run" as command, "--host", host, "--", program, *rest]:
+            _launch(command, [program, *rest], host)
+        case ["toggle"] | ["toggle", "-t", _]:
+            from termvis.cli.actions import toggle
+
+            toggle(arguments[2] if arguments[1:] else None)
+        case _:
+            return False
+    return True
+
+
+def _launch(command: str, argv: list[str], host: str) -> None:
+    from termvis.launcher.launch import Wishes, launch
+
+    launch(argv, Wishes(rail=command == "tmux", profile=host))

@@ -1,0 +1,30 @@
+"""Which hosts there are: one profile file each, ours or the user's."""
+
+import os
+
+from termvis import paths
+from termvis.errors import TermvisError
+
+GENERIC = "generic"
+BUILT_IN = os.path.join(os.path.dirname(__file__), "profiles")
+
+
+def user_folder() -> str:
+    return os.path.join(paths.config_dir(), "hosts")
+
+
+def files(folder: str) -> dict[str, str]:
+    """The path of each profile in a folder, by the host's name."""
+    found = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return {name[:-5].lower(): os.path.join(folder, name) for name in found if name.lower().endswith(".toml")}
+
+
+def names() -> list[str]:
+    return sorted(files(BUILT_IN) | files(user_folder()))
+
+
+def known(name: str) -> str:
+    """The host's name as we spell it."""
+    if name.lower() not in names():
+        raise TermvisError(f"there is no host called {name!r}; choose from {', '.join(names())}", status=2)
+    return name.lower()

@@ -1,0 +1,170 @@
+"""One host, followed over time. The sidecar drives it live, and `termvis replay` from a recording."""
+
+from dataclasses import replace
+from math import inf
+from typing import Literal
+
+from termvis.hosts import matcher, transcript
+from termvis.hosts.matcher import Circumstances, Reading
+from termvis.hosts.motion import Motion
+from termvis.hosts.narrator import Narrator
+from termvis.hosts.pace import Pace
+from termvis.hosts.profile import Profile
+from termvis.hosts.regions import Regions, split
+from termvis.hosts.reports import Reports
+from termvis.hosts.transcript import Entry
+from termvis.screen import Screen
+from termvis.soul_bios.context import HostContext, State, TtyCaps
+from termvis.soul_bios.signals import SignalEvent
+
+#: A spinner that is gone for less than this was only between two frames or two steps.
+SETTLE_S = 0.6
+#: If no rule has fitted by then, the profile is out of date, and the generic one reads the screen.
+STALE_AFTER_S = 5.0
+#: Entries that show while the host looks idle count only if it starts work within this time.
+WORK_STARTS_S = 2.0
+SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "nu", "elvish", "pwsh"})
+
+
+class Observer:
+    def __init__(self, profile: Profile, generic: Profile, name: str, now: float) -> None:
+        self.profile, self._generic = profile, generic
+        self.context = HostContext(profile.frame_host, name, State.STARTING, since=now)
+        self.reading: Reading | None = None  # None: no rule fits
+        self.screen: Screen | None = None
+        self.is_stale = False
+        self.pace, self.reports = Pace(), Reports()
+        self._motion, self._narrator = Motion(), Narrator()
+        self._conversation, self._log = transcript.Conversation(), transcript.Log()
+        self._stale_at = now + STALE_AFTER_S if profile.input_box else inf
+        self._recheck_at = now
+        self._resting_since: float | None = None
+        self._has_read = False
+        self._doubtful: list[tuple[float, Entry]] = []
+        self._last_prompt: Entry | None = None
+        self._asked: dict[str, str] = {}
+
+    @property
+    def due(self) -> float:
+        """When it next needs to see the screen."""
+        return min(self.pace.due, self._narrator.due, self._recheck_at)
+
+    def output(self, data: bytes, now: float) -> None:
+        self.pace.output(len(data), self.reports.feed(data), now)
+
+    def hear(self, entry: Entry, now: float) -> list[SignalEvent]:
+        """Take what a hook says. It adds detail, and never decides the state."""
+        self._narrator.tell(entry, by_hook=True, now=now)
+        return self._narrator.take(now)
+
+    def see(self, screen: Screen, now: float) -> list[SignalEvent]:
+        self.screen, self._recheck_at = screen, inf
+        profile, regions = self._choose_profile(screen, now)
+        if "transcript" in regions:
+            self._motion.see(screen, regions["transcript"], now)
+        self.reading = matcher.read(profile, regions, self._circumstances(screen, now))
+        rule = self.reading.rule if self.reading else None
+        if rule and rule.active_within is not None:
+            self._recheck_at = min(self._recheck_at, self._motion.active_at + rule.active_within + 0.01)
+        state = State(rule.state) if rule and rule.state != "hold" else None
+        self._read_entries(profile, screen, regions, state, now)
+        if state is State.IDLE:
+            self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
+        else:
+            self._resting_since = None
+            if state:
+                self._enter(state, matcher.details(profile, regions) if state.needs_user else {}, now)
+        self._describe(profile, screen, regions)
+        return self._narrator.take(now)
+
+    def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> list[SignalEvent]:
+        """The host is suspended or gone, so what is left on the screen says nothing about it."""
+        self._enter(state, {}, now)
+        self.reading, self._recheck_at = None, inf
+        self.context = replace(self.context, detail="", approval_state="free")
+        return self._narrator.take(now)
+
+    def _choose_profile(self, screen: Screen, now: float) -> tuple[Profile, Regions]:
+        regions = split(screen, self.reports.text, self.profile)
+        if "draft" in regions:
+            self._stale_at = inf
+        elif now < self._stale_at:
+            self._recheck_at = self._stale_at
+        self.is_stale = now >= self._stale_at and not matcher.read(
+            self.profile, regions, self._circumstances(screen, now)
+        )
+        if self.is_stale:
+            return self._generic, split(screen, self.reports.text, self._generic)
+        return self.profile, regions
+
+    def _circumstances(self, screen: Screen, now: float) -> Circumstances:
+        # A program that hides the cursor or takes the whole screen is probably waiting for keys.
+        plain = screen.cursor_shown and not screen.alternate
+        job = plain and self.context.name in SHELLS and bool(screen.command) and screen.command not in SHELLS
+        return Circumstances(self.context.state, now - self._motion.active_at, job)
+
+    def _read_entries(
+        self, profile: Profile, screen: Screen, regions: Regions, state: State | None, now: float
+    ) -> None:
+        if "transcript" not in regions:
+            return
+        repainting = self._motion.repainting(now)
+        if profile.entries:
+            view = transcript.entries(profile, regions["transcript"], state is State.IDLE)
+            news = self._confirmed(self._conversation.news(view, repainting), state, now)
+        else:
+            news = self._log.news(screen, repainting, now)
+        for entry in news if self._has_read else ():  # what was there before we came is history
+            self._narrator.tell(entry, by_hook=False, now=now)
+            if entry.kind == "prompt":
+                self._last_prompt = entry
+        self._has_read = True
+
+    def _confirmed(self, news: list[Entry], state: State | None, now: float) -> list[Entry]:
+        """Outside a turn, entries come from scrolling back or from resuming an old session."""
+        news = [entry for at, entry in self._doubtful if now - at < WORK_STARTS_S] + news
+        at_rest = (State.IDLE, State.STARTING)
+        failed_at_once = [entry.kind for entry in news] == ["prompt", "error"]
+        if self.context.state in at_rest and state in (*at_rest, None) and not failed_at_once:
+            since = {id(entry): at for at, entry in self._doubtful}
+            self._doubtful = [(since.get(id(entry), now), entry) for entry in news if self._has_read]
+            return []
+        self._doubtful = []
+        return news
+
+    def _rest(self, regions: Regions, turn_goes_on: bool, now: float) -> None:
+        if self._resting_since is None:
+            self._resting_since = now
+        settled_at = self._resting_since + SETTLE_S
+        if self.context.state not in (State.IDLE, State.STARTING) and now < settled_at:
+            self._recheck_at = min(self._recheck_at, settled_at)
+            return
+        prompt, self._last_prompt = self._last_prompt, None
+        if prompt and prompt.key and Entry("prompt", text=regions.get("draft", "")).key == prompt.key:
+            # An Esc before the first word of the reply leaves no mark: the host just hands the prompt back.
+            self._narrator.tell(Entry("interrupt"), by_hook=False, now=now)
+        if self._enter(State.IDLE, {}, now) and not turn_goes_on:
+            self._narrator.end_turn(self._resting_since, now)
+
+    def _enter(self, state: State, asked: dict[str, str], now: float) -> bool:
+        # One dialog may follow another with no work in between. Part of the same one may be cut off or rewrapped.
+        command, earlier = (Entry("tool", command=one.get("command", "")) for one in (asked, self._asked))
+        is_new = state is not self.context.state or not command.is_about_same(earlier)
+        self._asked = asked if is_new else self._asked | asked
+        if is_new:
+            self._narrator.enter(state, asked, now)
+            self.context = replace(self.context, state=state, since=now)
+        return is_new
+
+    def _describe(self, profile: Profile, screen: Screen, regions: Regions) -> None:
+        old = self.context
+        mode, sandbox = matcher.context(profile, regions)
+        running = self._narrator.running if old.state is State.WORKING else ""
+        self.context = replace(
+            old,
+            detail=self._asked.get("command") or self._asked.get("text") or running,
+            mode=mode or old.mode,
+            sandbox=sandbox or old.sandbox,
+            approval_state="pending" if old.state is State.APPROVAL else "free",
+            tty_caps=TtyCaps(*screen.size),
+        )

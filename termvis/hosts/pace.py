@@ -1,0 +1,45 @@
+"""When to look at the screen, given the flow of output. Each look costs a tmux process, about 2 ms."""
+
+from math import inf
+
+#: Lets the host finish the frame that it is drawing.
+FRAME_S = 0.025
+#: Longer than the gap between two frames of a spinner.
+PAUSE_S = 0.14
+#: The least time between two looks: after news, after a pause, and while output only goes on.
+AFTER_NEWS_S, AFTER_PAUSE_S, WHILE_FLOWING_S = 0.1, 0.2, 0.45
+#: A burst this many times the usual size, and at least this many bytes, is more than a spinner's frame.
+BURST_RATIO, BURST_BYTES = 3, 300
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._looked = -inf
+        self._unread_since = self._news_at = inf
+        self._output_at = -inf
+        self._burst = 0
+        self._usual_burst = 0.0
+
+    @property
+    def due(self) -> float:
+        if self._unread_since == inf:
+            return inf
+        return min(
+            max(self._news_at + FRAME_S, self._looked + AFTER_NEWS_S),
+            max(self._output_at + PAUSE_S, self._looked + AFTER_PAUSE_S),
+            max(self._unread_since + FRAME_S, self._looked + WHILE_FLOWING_S),
+        )
+
+    def output(self, size: int, is_news: bool, now: float) -> None:
+        if now - self._output_at > FRAME_S:
+            self._usual_burst += (self._burst - self._usual_burst) / 4
+            self._burst = 0
+        unusual = max(BURST_BYTES, self._usual_burst * BURST_RATIO)
+        if is_news or self._burst < unusual <= self._burst + size:
+            self._news_at = min(self._news_at, now)
+        self._burst += size
+        self._output_at, self._unread_since = now, min(self._unread_since, now)
+
+    def looked(self, now: float) -> None:
+        """Call it just before the look, so that output which comes meanwhile counts as unread."""
+        self._looked, self._unread_since, self._news_at = now, inf, inf

@@ -1,0 +1,145 @@
+"""A host's profile, as its TOML file states it. docs/adding-a-host.md explains the format."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal
+
+from termvis import wire
+from termvis.errors import TermvisError
+from termvis.files import read_text
+from termvis.hosts import catalog
+from termvis.soul_bios.context import HostId, Mode, Sandbox, State
+
+EntryKind = Literal["prompt", "tool", "error", "interrupt"]
+#: `finished` is for a host that does not say how a tool did.
+ToolStatus = Literal["running", "finished", "passed", "failed", "stopped"]
+Region = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE)
+
+
+def _check_pattern(pattern: str) -> str:
+    try:
+        compiled(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression ({error})") from None
+    return pattern
+
+
+Pattern = Annotated[str, wire.Check(_check_pattern)]
+
+
+class _Table(wire.Record):
+    __pydantic_config__: ClassVar[wire.Json] = {"alias_generator": str, "extra": "forbid"}
+
+
+@dataclass(frozen=True)
+class Rule(_Table):
+    """The state that the host is in if every condition holds. The first such rule decides."""
+
+    name: str
+    state: Literal["idle", "working", "approval", "question", "hold"]
+    seen: str = ""
+    match: dict[Region, Pattern] | None = None
+    unless: dict[Region, Pattern] | None = None
+    was: tuple[State, ...] = ()
+    active_within: float | None = None
+    shell_job: bool = False
+    turn_goes_on: bool = False
+
+
+@dataclass(frozen=True)
+class EntryRule(_Table):
+    """How one kind of happening looks in the transcript."""
+
+    name: str
+    kind: EntryKind
+    pattern: Pattern
+    seen: str = ""
+    status: ToolStatus = "finished"
+    only_when_idle: bool = False
+
+
+@dataclass(frozen=True)
+class ContextRule(_Table):
+    """A mode or a sandbox that the host shows."""
+
+    name: str
+    match: dict[Region, Pattern]
+    seen: str = ""
+    mode: Mode | None = None
+    sandbox: Sandbox | None = None
+
+
+@dataclass(frozen=True)
+class HookRule(_Table):
+    """What one hook payload means. Fields of the payload are named by dotted paths."""
+
+    name: str
+    match: dict[str, Pattern]
+    kind: EntryKind
+    seen: str = ""
+    status: ToolStatus = "finished"
+    fields: dict[Literal["text", "command", "output", "exit"], str] | None = None
+    exit_pattern: Pattern | None = None
+
+
+@dataclass(frozen=True)
+class Profile(_Table):
+    version: Literal[1]
+    name: str = catalog.GENERIC
+    frame_host: HostId = "generic"
+    programs: tuple[Pattern, ...] = ()
+    shared_daemon: Pattern | None = None
+    trim: Pattern | None = None
+    input_box: Pattern | None = None
+    details: tuple[Pattern, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    entries: tuple[EntryRule, ...] = ()
+    context: tuple[ContextRule, ...] = ()
+    hooks: tuple[HookRule, ...] = ()
+
+
+def built_in(name: str) -> Profile:
+    return wire.decode(Profile, _read(catalog.files(catalog.BUILT_IN)[name]) | {"name": name})
+
+
+def load_all() -> tuple[dict[str, Profile], list[str]]:
+    """Every profile by name, and what is wrong with the user's files. A bad file leaves ours in force."""
+    profiles, problems = {name: built_in(name) for name in catalog.files(catalog.BUILT_IN)}, []
+    for name, path in catalog.files(catalog.user_folder()).items():
+        try:
+            theirs = _read(path) | {"name": name}
+            wire.validate(Profile, theirs, path)
+            ours = wire.encode(profiles[name]) if name in profiles else {}
+            profiles[name] = wire.validate(Profile, _overlay(ours, theirs), path)
+        except TermvisError as error:
+            problems.append(str(error))
+    return profiles, problems
+
+
+def _read(path: str) -> wire.Json:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise TermvisError(f"{path}: not valid TOML: {error}") from None
+
+
+def _overlay(ours: wire.Json, theirs: wire.Json) -> wire.Json:
+    """A rule of theirs takes the place of ours with the same name. Anything new in a list goes first."""
+
+    def identity(item: Any) -> Any:
+        return item["name"] if isinstance(item, dict) else item
+
+    merged = ours | theirs
+    for key in ours.keys() & theirs.keys():
+        if isinstance(ours[key], list):
+            replacements = {identity(item): item for item in theirs[key]}
+            kept = [replacements.pop(identity(item), item) for item in ours[key]]
+            merged[key] = [*replacements.values(), *kept]
+    return merged

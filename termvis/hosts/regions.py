@@ -1,0 +1,42 @@
+"""The regions of a screen that rules look at."""
+
+from termvis.hosts.profile import Profile, Region, compiled
+from termvis.screen import Screen
+
+Regions = dict[Region, str]
+
+
+def split(screen: Screen, report: str, profile: Profile) -> Regions:
+    """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
+    text = "".join(line.rstrip() + "\n" for line in screen.lines).replace("\xa0", " ")
+    if profile.trim:
+        text = "".join(line.rstrip() + "\n" for line in compiled(profile.trim).sub("", text).split("\n"))
+    text = text.rstrip() + "\n"
+    regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
+    if profile.input_box is None:
+        return regions | {"transcript": text}
+    box = _last_box(profile.input_box, text)
+    if box is None:
+        return regions | {"dialog": text}
+    start, draft, footer = box
+    return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
+
+
+def _last_box(pattern: str, text: str) -> tuple[int, str, str] | None:
+    # From the bottom up, since an earlier prompt in the transcript may look just like the box.
+    start = len(text)
+    while start > 0:
+        start = text.rfind("\n", 0, start - 1) + 1
+        if box := compiled(pattern).match(text, start):
+            return start, (box.groupdict().get("draft") or "").strip(), text[box.end() :]
+    return None
+
+
+def _cursor_line(screen: Screen) -> str:
+    """What stands before the cursor, with the rows that wrapped into it."""
+    row = min(screen.cursor_y, len(screen.lines) - 1)
+    line = screen.lines[row].ljust(screen.cursor_x)[: screen.cursor_x]
+    while row > 0 and len(screen.lines[row - 1]) >= screen.cols - 1:
+        row -= 1
+        line = screen.lines[row].ljust(screen.cols) + line
+    return line

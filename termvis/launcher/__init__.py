@@ -1,0 +1,1 @@
+"""Starting a host so that it cannot tell that termvis did."""

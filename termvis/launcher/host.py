@@ -1,0 +1,61 @@
+"""The host's command, and becoming it."""
+
+import errno
+import os
+import signal
+import sys
+from typing import NamedTuple, NoReturn
+
+from termvis.errors import TermvisError
+
+Environment = dict[bytes, bytes]
+
+
+class Host(NamedTuple):
+    path: str
+    argv: list[str]
+    environment: Environment
+
+    @classmethod
+    def find(cls, argv: list[str]) -> "Host":
+        """Fails as a shell would, and before anything has been opened."""
+        name = argv[0]
+        candidates = [name] if "/" in name else [os.path.join(folder, name) for folder in os.get_exec_path()]
+        present = [path for path in candidates if os.path.isfile(path) or ("/" in name and os.path.exists(path))]
+        for path in present:
+            if os.path.isfile(path) and os.access(path, os.X_OK):
+                return cls(path, argv, _original_environment(path))
+        if present:
+            raise TermvisError(f"{present[0]!r} is not executable; check its permissions", status=126)
+        raise TermvisError(f"command not found: {name!r}; install it, or give its path", status=127)
+
+    def become(self) -> NoReturn:
+        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored_by_python, signal.SIG_DFL)
+        try:
+            try:
+                os.execve(self.path, self.argv, self.environment)
+            except OSError as error:
+                if error.errno != errno.ENOEXEC:
+                    raise
+                os.execve("/bin/sh", ["sh", self.path, *self.argv[1:]], self.environment)  # a script with no #! line
+        except FileNotFoundError:
+            raise TermvisError(f"cannot run {self.path!r}: the interpreter on its #! line is missing", 127) from None
+        except OSError as error:
+            raise TermvisError(f"cannot run {self.path!r}: {error.strerror}", status=126) from None
+
+
+def _original_environment(host_path: str) -> Environment:
+    environment = dict(os.environb)
+    # With no locale, Python has set LC_CTYPE (PEP 538) and turned on its UTF-8 mode.
+    if os.path.exists("/proc/self/environ"):
+        with open("/proc/self/environ", "rb") as file:
+            given = [entry[9:] for entry in file.read().split(b"\0") if entry.startswith(b"LC_CTYPE=")]
+        environment.pop(b"LC_CTYPE", None)
+        if given:
+            environment[b"LC_CTYPE"] = given[0]
+    elif sys.flags.utf8_mode and not os.environ.keys() & {"PYTHONUTF8", "LC_ALL"}:
+        environment.pop(b"LC_CTYPE", None)
+    if b"_" in environment:  # the shell's note of what it ran
+        environment[b"_"] = os.fsencode(host_path)
+    return environment

@@ -1,0 +1,61 @@
+"""The launcher: register the host, open its rail, and become it."""
+
+import os
+import sys
+import time
+from typing import NamedTuple, NoReturn
+
+from termvis.hosts import catalog
+from termvis.launcher.host import Host
+from termvis.panes import doorbell, layout, options
+from termvis.panes.survey import Survey
+from termvis.panes.tmux import Tmux
+from termvis.sidecar.address import ensure_running
+
+#: tmux resizes a pane's terminal at most every 250 ms.
+RESIZE_WAIT_S = 0.3
+
+
+class Wishes(NamedTuple):
+    rail: bool
+    profile: str = ""
+    name: str = ""  # what to call a host that has no profile; by default, its command
+
+
+def launch(argv: list[str], wishes: Wishes) -> NoReturn:
+    start(Host.find(argv), wishes._replace(profile=wishes.profile and catalog.known(wishes.profile)))
+
+
+def start(host: Host, wishes: Wishes) -> NoReturn:
+    try:
+        tmux = Tmux.from_environment()
+        if not (tmux and _register(tmux, host, wishes)) and wishes.rail:
+            from termvis.launcher.outside import run_in_new_session
+
+            run_in_new_session(host, wishes)
+    except Exception as error:  # noqa: BLE001 - whatever is wrong with us, the host starts
+        print(f"termvis: {error}", file=sys.stderr, flush=True)
+    host.become()
+
+
+def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
+    """False if we are not in a pane after all: an editor's terminal inherits $TMUX too."""
+    terminal = next((fd for fd in (0, 1, 2) if os.isatty(fd)), None)
+    request = options.Request(os.getpid(), wishes.profile, wishes.name or os.path.basename(host.argv[0])[:60])
+    with layout.exclusive():
+        survey = Survey.take(tmux)
+        pane = survey.panes.get(os.environ.get("TMUX_PANE", ""))
+        if pane is None or (terminal is not None and os.ttyname(terminal) not in (pane.tty, "/dev/tty")):
+            return False
+        register, size = options.assign(pane.id, options.WATCH, str(request)), None
+        try:
+            if wishes.rail:
+                size = layout.open_rail(tmux, survey, pane, layout.Placement(), register)
+            else:
+                tmux.run(register, doorbell.RING)
+        finally:
+            ensure_running(tmux)
+    deadline = time.monotonic() + RESIZE_WAIT_S
+    while size and terminal is not None and os.get_terminal_size(terminal) != size and time.monotonic() < deadline:
+        time.sleep(0.002)
+    return True

@@ -1,0 +1,123 @@
+"""Opening and closing a rail, so that the window is afterwards as it was."""
+
+import fcntl
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from termvis import paths
+from termvis.errors import TermvisError
+from termvis.panes import doorbell, options
+from termvis.panes.survey import RAIL_MODULE, Pane, Survey
+from termvis.panes.tmux import Command, Tmux, literal
+
+STRIP_ROWS = 5
+MIN_HOST_ROWS = 10
+LOCK_WAIT_S = 2.0
+_RAIL_VARIABLES = (*paths.VARIABLES, "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
+
+
+class Placement(NamedTuple):
+    side: str = "right"
+    min_host_cols: int = 60
+    min_rail_width: int = 30
+    max_rail_width: int = 44
+
+
+@contextmanager
+def exclusive() -> Iterator[None]:
+    """Between looking for a rail and acting on it, so that two toggles at once do not open two."""
+    folder, deadline = os.open(paths.runtime_dir(), os.O_RDONLY), time.monotonic() + LOCK_WAIT_S
+    try:
+        while time.monotonic() < deadline:  # a holder that was suspended must not stop everybody
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                time.sleep(0.005)
+        yield
+    finally:
+        os.close(folder)
+
+
+def rail_width(cols: int, placement: Placement) -> int | None:
+    """For a host that now has `cols` columns; None where the rail has to be a strip under it."""
+    wanted = max(placement.min_rail_width, min(placement.max_rail_width, cols // 4))
+    width = min(wanted, cols - 1 - placement.min_host_cols)
+    return width if width >= placement.min_rail_width else None
+
+
+def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *first: Command) -> tuple[int, int]:
+    """Run `first`, and open the rail unless there is one. Returns the host's columns and rows."""
+    rail = survey.rails.get(host.id)
+    if rail and rail.dead:
+        close_rail(tmux, survey, rail)
+    if host.zoomed:  # a split would unzoom it anyway, and the size that counts is the one after that
+        tmux.run(["resize-pane", "-Z", "-t", host.id])
+    if host.zoomed or (rail and rail.dead):
+        host = Survey.take(tmux).panes[host.id]
+    width = rail_width(host.width, placement)
+    if rail and not rail.dead:
+        tmux.run(*first, doorbell.RING)
+        return host.width, host.height
+    if width is not None:
+        where = ["-hb" if placement.side == "left" else "-h", "-l", str(width)]
+    elif host.height > MIN_HOST_ROWS + STRIP_ROWS:
+        where = ["-v", "-l", str(STRIP_ROWS)]
+    else:
+        tmux.run(*first, doorbell.RING)
+        raise TermvisError(f"no room for a rail in a pane of {host.width}x{host.height}; make it larger, then toggle")
+    variables = [f"-e{name}={os.environ[name]}" for name in _RAIL_VARIABLES if name in os.environ]
+    # As several words, the command does not go through the user's shell.
+    command = [sys.executable, "-P", "-m", RAIL_MODULE, host.id]
+    split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
+    size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
+    cols, rows = tmux.run(*first, split, doorbell.RING, size).split()
+    return int(cols), int(rows)
+
+
+def close_rail(tmux: Tmux, survey: Survey, rail: Pane) -> None:
+    siblings = [pane for pane in survey.panes.values() if pane.window == rail.window]
+    host = next((pane for pane in siblings if pane.id == rail.rail_of), None)
+    commands: list[Command] = [["select-pane", "-t", host.id]] if host and rail.active else []
+    commands.append(["kill-pane", "-t", rail.id])
+    if host:
+        layout = tmux.run(["display-message", "-p", "-t", rail.id, "#{window_layout}"]).strip()
+        if restored := without_left_rail(layout, rail.id, host.id, [pane.id for pane in siblings]):
+            commands.append(["select-layout", "-t", host.id, restored])
+    if rail.zoomed and not rail.active and len(siblings) > 2:  # kill-pane ends a zoom
+        commands.append(["resize-pane", "-Z", "-t", next(pane.id for pane in siblings if pane.active)])
+    tmux.run(*commands)
+
+
+def toggle(tmux: Tmux, pane_id: str, placement: Placement) -> bool:
+    """From the host's pane or the rail's. Returns whether a rail is now open."""
+    with exclusive():
+        survey = Survey.take(tmux)
+        if (pane := survey.panes.get(pane_id)) is None:
+            return False  # a rail, which another toggle has just closed
+        rail = pane if pane.rail_of else survey.rails.get(pane.id)
+        hidden = rail is not None and rail.zoomed and not rail.active
+        if rail and (rail is pane or not (rail.dead or hidden)):
+            close_rail(tmux, survey, rail)
+            return False
+        open_rail(tmux, survey, pane, placement, options.ask_to_watch(pane.id))
+        return True
+
+
+def without_left_rail(layout: str, rail: str, host: str, order: list[str]) -> str | None:
+    """tmux gives a closed pane's columns to the pane on its left. This layout gives them back to the host."""
+    cells = layout.partition(",")[2]
+    pair = re.search(rf"(?<=,)(\d+)x(\d+),(\d+,\d+),{rail[1:]},(\d+)x\2,\d+,\d+,{host[1:]}\b", cells)
+    # select-layout fills the cells with the panes in their order, whatever ids the cells name.
+    if not pair or [f"%{pane}" for pane in re.findall(r"x\d+,\d+,\d+,(\d+)", cells)] != order:
+        return None
+    merged = f"{int(pair[1]) + 1 + int(pair[4])}x{pair[2]},{pair[3]},{host[1:]}"
+    cells, checksum = cells[: pair.start()] + merged + cells[pair.end() :], 0
+    for character in cells:
+        checksum = ((checksum >> 1) + ((checksum & 1) << 15) + ord(character)) & 0xFFFF
+    return f"{checksum:04x},{cells}"

@@ -1,0 +1,38 @@
+"""The pane options that termvis owns. They are also its register of hosts: a new sidecar starts from them."""
+
+from typing import NamedTuple
+
+from termvis.panes.tmux import Command
+
+STATE = "@termvis-state"
+HOST = "@termvis-host"
+UNSEEN = "@termvis-unseen"
+#: The user asked for termvis on this pane. The value is a `Request`.
+WATCH = "@termvis-watch"
+#: "ours" once we have taken the pane's pipe, and "theirs" once we must leave it alone.
+PIPE = "@termvis-pipe"
+ALL = (STATE, HOST, UNSEEN, WATCH, PIPE)
+
+
+class Request(NamedTuple):
+    pid: int = 0  # the watch lasts as long as this process; 0 leaves it to the sidecar to find
+    host: str = ""  # a profile's name; "" leaves it to the sidecar to recognise
+    name: str = ""  # of the command
+
+    def __str__(self) -> str:
+        return f"{self.pid}/{self.host}/{self.name}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Request | None":
+        pid, host, name = [*text.split("/", 2), "", ""][:3]
+        return cls(int(pid), host, name) if pid.isdecimal() else None
+
+
+def assign(pane: str, name: str, value: str) -> Command:
+    """An empty value removes the option."""
+    return ["set-option", "-pq", "-t", pane, name, value] if value else ["set-option", "-pqu", "-t", pane, name]
+
+
+def ask_to_watch(pane: str) -> Command:
+    """Leaves an earlier request as it is."""
+    return ["set-option", "-pqo", "-t", pane, WATCH, str(Request())]

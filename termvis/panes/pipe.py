@@ -1,0 +1,19 @@
+"""Taking a pane's pipe. A pane has only one, and a second `pipe-pane` silently replaces the first."""
+
+import os
+import sys
+
+from termvis.panes.tmux import Command, literal, quoted
+
+_HANDOVER = os.path.join(os.path.dirname(__file__), "handover.py")
+
+
+def take(pane: str, inlet: str) -> Command:
+    """If the pipe is free, have it sent to the socket `inlet`."""
+    shell = "exec " + quoted(sys.executable, "-I", "-S", _HANDOVER, inlet, pane)
+    unexpanded = literal(shell).replace("%", "%%")  # it also goes through strftime
+    return ["if-shell", "-F", "-t", pane, "#{?pane_pipe,0,1}", quoted("pipe-pane", "-t", pane, unexpanded)]
+
+
+def close(pane: str) -> Command:
+    return ["pipe-pane", "-t", pane]

@@ -1,0 +1,110 @@
+"""Every pane and client of a server, from one tmux call."""
+
+import os
+from typing import NamedTuple
+
+from termvis.errors import TermvisError
+from termvis.panes import options
+from termvis.panes.tmux import Command, Tmux, TmuxError
+
+RAIL_MODULE = "termvis.cli.rail"
+#: Separates fields. It is printable, since tmux versions differ in how they print control characters, and
+#: random, so that no name, path or screen holds it.
+MARK = f"~{os.urandom(4).hex()}~"
+
+
+class Pane(NamedTuple):
+    id: str
+    window: str
+    pid: int
+    width: int
+    height: int
+    activity: int  # when its window last had output, in whole seconds
+    active: bool
+    zoomed: bool  # its window is
+    dead: bool
+    piped: bool
+    tty: str
+    command: str
+    path: str
+    start_command: str
+    options: dict[str, str]
+
+    @property
+    def rail_of(self) -> str:
+        """The host's pane, if this is a rail. A title or an option could outlive the rail; its command cannot."""
+        _, found, rest = self.start_command.partition(f" -m {RAIL_MODULE} ")
+        return rest.split(" ")[0].strip("\\\"'") if found else ""
+
+
+class Client(NamedTuple):
+    name: str
+    window: str
+    pane: str
+    focused: bool  # also when its terminal does not report focus
+
+
+_PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height window_activity pane_active window_zoomed_flag
+    pane_dead pane_pipe pane_tty pane_current_command pane_current_path pane_start_command"""
+
+
+def row_format(kind: str, fields: list[str]) -> str:
+    return MARK * 2 + kind + "".join(f"{MARK}:#{{{field}}}" for field in fields) + f"{MARK}:"
+
+
+def rows(output: str, kind: str) -> list[list[str]]:
+    """The fields of each row. The last is whatever was printed between it and the next row."""
+    split = (row.split(f"{MARK}:") for row in output.split(MARK * 2))
+    return [fields for first, *fields in split if first == kind]
+
+
+COMMANDS: tuple[Command, ...] = (
+    ["list-panes", "-a", "-F", row_format("pane", [*_PANE_FIELDS.split(), *options.ALL])],
+    ["list-clients", "-F", row_format("client", ["client_name", "window_id", "pane_id", "client_flags"])],
+)
+
+
+class Survey:
+    def __init__(self, output: str = "") -> None:
+        try:
+            self.panes = {row[0]: _pane(row) for row in rows(output, "pane")}
+            self.clients = [Client(row[0], row[1], row[2], "focused" in row[3]) for row in rows(output, "client")]
+        except (ValueError, IndexError):
+            raise TmuxError("cannot read tmux's list of panes; termvis needs tmux 3.2 or newer") from None
+        self.rails = {host: pane for pane in self.panes.values() if (host := pane.rail_of)}
+
+    @classmethod
+    def take(cls, tmux: Tmux) -> "Survey":
+        return cls(tmux.run(*COMMANDS))
+
+    def is_visible(self, pane_id: str) -> bool:
+        pane = self.panes.get(pane_id)
+        if pane is None or (pane.zoomed and not pane.active):
+            return False
+        return any(client.window == pane.window for client in self.clients)
+
+    def is_looked_at(self, pane_id: str) -> bool:
+        """Somebody is in this pane, or in its rail."""
+        rail = self.rails.get(pane_id)
+        return any(client.focused and client.pane in (pane_id, rail and rail.id) for client in self.clients)
+
+
+def resolve(tmux: Tmux, target: str | None) -> str:
+    """The id of the pane that a tmux target names; by default, the caller's."""
+    target = target or os.environ.get("TMUX_PANE")
+    where = ["-t", target] if target else []
+    try:
+        # display-message alone would take a target that is gone without complaint.
+        output = tmux.run(["capture-pane", "-p", "-E", "0", *where], ["display-message", "-p", *where, "#{pane_id}"])
+    except TmuxError as error:
+        raise TermvisError(f"{error}; `tmux list-panes -a` lists the panes") from None
+    return output.split()[-1]
+
+
+def _pane(row: list[str]) -> Pane:
+    pid, width, height, activity = (int(number or 0) for number in row[2:6])
+    active, zoomed, dead, piped = (flag == "1" for flag in row[6:10])
+    tty, command, path, start_command = row[10:14]
+    values = dict(zip(options.ALL, row[14:-1], strict=True))
+    return Pane(row[0], row[1], pid, width, height, activity, active, zoomed, dead, piped, tty, command, path,
+                start_command, values)  # fmt: skip

@@ -1,0 +1,117 @@
+"""The one place that runs tmux for the launcher, the quick commands and the sidecar.
+
+libtmux takes longer to import than a whole launch may, and it waits for tmux with no timeout.
+"""
+
+import os
+import select
+import signal
+import time
+from collections.abc import Sequence
+
+from termvis.errors import TermvisError
+
+Command = Sequence[str]
+TIMEOUT_S = 5.0
+INSTALL_HINT = "tmux is not installed; run `sudo apt install tmux` or `brew install tmux`"
+
+
+class TmuxError(TermvisError):
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output  # of the commands before the one that failed
+
+
+class Tmux:
+    """One tmux server."""
+
+    def __init__(self, socket: str, pid: int) -> None:
+        self.socket, self.pid = socket, pid
+
+    @classmethod
+    def from_environment(cls) -> "Tmux | None":
+        socket, pid, _ = [*os.environ.get("TMUX", "").rsplit(",", 2), "", ""][:3]
+        return cls(socket, int(pid)) if socket and pid.isdecimal() else None
+
+    @classmethod
+    def current(cls) -> "Tmux":
+        """The server that we are in, or else the default one."""
+        if inside := cls.from_environment():
+            return inside
+        try:
+            socket, pid = cls("", 0).run(["display-message", "-p", "#{socket_path},#{pid}"]).strip().rsplit(",", 1)
+        except TmuxError:
+            raise TermvisError("tmux is not running; start a host with `termvis tmux -- COMMAND`") from None
+        return cls(socket, int(pid))
+
+    def start(self, *commands: Command) -> "Call":
+        # Without -u, a client in the C locale gets "_" for every character outside ASCII.
+        argv = ["tmux", "-u", *(["-S", self.socket] if self.socket else [])]
+        for command in commands:
+            argv += [*map(argument, command), ";"]
+        return Call(argv[:-1])
+
+    def run(self, *commands: Command) -> str:
+        """Run the commands in order, in one client, and return what they print."""
+        call, deadline = self.start(*commands), time.monotonic() + TIMEOUT_S
+        while select.select([call.fd], [], [], max(0.0, deadline - time.monotonic()))[0] and call.read():
+            pass
+        return call.finish()
+
+
+class Call:
+    """A tmux client at work. `read` whenever `fd` is ready, then `finish`."""
+
+    def __init__(self, argv: list[str]) -> None:
+        self.fd, write_end = os.pipe()
+        self._chunks: list[bytes] = []
+        self._complete = False
+        stdin = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
+        redirections = [stdin, (os.POSIX_SPAWN_DUP2, write_end, 1), (os.POSIX_SPAWN_DUP2, write_end, 2)]
+        try:
+            self._pid = os.posix_spawnp("tmux", argv, os.environb, file_actions=redirections)
+        except OSError as error:
+            os.close(self.fd)
+            missing = isinstance(error, FileNotFoundError)
+            raise TermvisError(INSTALL_HINT if missing else f"cannot run tmux: {error.strerror}") from None
+        finally:
+            os.close(write_end)
+
+    def read(self) -> bool:
+        """Whether more may come."""
+        self._chunks.append(os.read(self.fd, 1 << 16))
+        self._complete = not self._chunks[-1]
+        return not self._complete
+
+    def finish(self) -> str:
+        os.close(self.fd)
+        if not self._complete:
+            os.kill(self._pid, signal.SIGKILL)
+        status = os.waitpid(self._pid, 0)[1]
+        output = b"".join(self._chunks).decode(errors="replace")
+        if not self._complete:
+            raise TmuxError("tmux does not answer", output)
+        if status:
+            raise TmuxError("tmux: " + output.strip().rpartition("\n")[2], output)
+        return output
+
+
+def argument(text: str) -> str:
+    """On tmux's command line, a final ";" would end the command."""
+    return text[:-1] + "\\;" if text.endswith(";") else text
+
+
+def quoted(*words: str) -> str:
+    """The words as one command, for sh or for tmux's own parser."""
+    return " ".join("'" + word.replace("'", "'\\''") + "'" for word in words)
+
+
+def literal(text: str) -> str:
+    """Text that a tmux format leaves as it is."""
+    return text.replace("#", "##")
+
+
+def message(client: str, text: str) -> Command:
+    """Show text in a client's status line, where it goes through strftime and a format, and `#[` starts a style."""
+    shown = literal(text.replace("#[", "# [")).replace("%", "%%")
+    return ["display-message", "-d", "4000", "-c", client, "--", shown]

@@ -1,0 +1,80 @@
+"""What is running: read from /proc where there is one, and otherwise from `ps`."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+_MAX_DEPTH = 32
+
+
+class Process(NamedTuple):
+    pid: int
+    parent: int
+    group: int
+    foreground_group: int  # of its terminal
+    status: str  # a letter, as in ps(1)
+
+
+class Processes:
+    """One look at the process table. Make a new one for the next."""
+
+    def __init__(self, procfs: bool = os.path.exists(f"/proc/self/task/{os.getpid()}/children")) -> None:
+        self._procfs = procfs
+
+    def get(self, pid: int) -> Process | None:
+        """None if it has ended, even if nobody has reaped it yet."""
+        if not self._procfs:
+            process = self._listing[pid][0] if pid in self._listing else None
+        elif fields := _read(f"/proc/{pid}/stat").rpartition(")")[2].split():
+            process = Process(pid, int(fields[1]), int(fields[2]), int(fields[5]), fields[0])
+        else:
+            process = None
+        return process if process and process.status != "Z" else None
+
+    def arguments(self, pid: int) -> list[str]:
+        if self._procfs:
+            return _read(f"/proc/{pid}/cmdline").rstrip("\0").split("\0")
+        return self._listing[pid][1].split() if pid in self._listing else [""]
+
+    def ancestry(self, pid: int) -> Iterator[int]:
+        """Itself, its parent, and so on."""
+        for _ in range(_MAX_DEPTH):
+            if pid <= 1 or (process := self.get(pid)) is None:
+                return
+            yield pid
+            pid = process.parent
+
+    def foreground(self, pid: int) -> Iterator[int]:
+        """The job that has this process's terminal, parents first."""
+        process = self.get(pid)
+        group = process.foreground_group if process else 0
+        waiting = [group]
+        for member in waiting:
+            if len(waiting) <= _MAX_DEPTH and (found := self.get(member)) and found.group == group:
+                yield member
+                waiting += self._children(member)[:8]
+
+    def _children(self, pid: int) -> list[int]:
+        if self._procfs:
+            return [int(child) for child in _read(f"/proc/{pid}/task/{pid}/children").split()]
+        return [child for child, (process, _) in self._listing.items() if process.parent == pid]
+
+    @cached_property
+    def _listing(self) -> dict[int, tuple[Process, str]]:
+        columns = [f"-o{column}=" for column in ("pid", "ppid", "pgid", "tpgid", "stat", "args")]
+        text = subprocess.check_output(["ps", "-Aww", *columns], text=True, errors="replace", timeout=5)
+        rows = (line.split(None, 5) for line in text.split("\n"))
+        return {
+            int(pid): (Process(int(pid), int(parent), int(group), int(foreground), status[0]), arguments)
+            for pid, parent, group, foreground, status, arguments in (row for row in rows if len(row) == 6)
+        }
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return os.fsdecode(file.read(4096))
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return ""  # it has ended, or is not ours to see

@@ -1,0 +1,42 @@
+"""Where a tmux server's sidecar is, and starting it. The launcher and hooks import this, so it stays light."""
+
+import _socket  # `socket` would add a fifth to a hook's time
+import os
+import sys
+from zlib import crc32
+
+from termvis import paths
+from termvis.panes.tmux import Tmux, literal, quoted
+
+#: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
+RPC, INLET, LOCK = "sock", "inlet", "lock"
+
+
+def address(tmux: Tmux, kind: str) -> str:
+    """Short whatever tmux's own path is, since a socket's may have only about 100 bytes."""
+    return os.path.join(paths.runtime_dir(), f"{tmux.pid}-{crc32(os.fsencode(tmux.socket)):08x}.{kind}")
+
+
+def is_listening(path: str) -> bool:
+    probe = _socket.socket(_socket.AF_UNIX)
+    probe.setblocking(False)
+    try:
+        probe.connect(path)
+    except (FileNotFoundError, ConnectionRefusedError):
+        return False
+    except BlockingIOError:
+        pass  # it is there, with a queue
+    finally:
+        probe.close()
+    return True
+
+
+def ensure_running(tmux: Tmux) -> None:
+    """Does not wait for it. tmux starts it, so that it is no host's child and has no host's environment."""
+    if is_listening(address(tmux, RPC)):
+        return
+    variables = [f"{name}={os.environ.get(name, '')}" for name in (*paths.VARIABLES, "PATH")]
+    supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor", tmux.socket, str(tmux.pid)]
+    # In the background, since tmux would show a job's output or death over one of the user's panes.
+    command = f"{quoted('export', *variables)}; cd /; {quoted(*supervisor)} </dev/null >/dev/null 2>&1 &"
+    tmux.run(["run-shell", "-b", literal(command)])

@@ -1,0 +1,56 @@
+"""The JSON-RPC methods that termvis's own commands use."""
+
+from termvis import wire
+from termvis.errors import TermvisError
+from termvis.sidecar.client import NO_HOST, RpcError
+from termvis.sidecar.rpc import Connection, Method
+from termvis.sidecar.souls import Soul, Souls, Viewer
+from termvis.sidecar.watch import Watch
+from termvis.sidecar.watcher import Watcher
+from termvis.soul_bios.signals import SignalEvent
+from termvis.wire import Json
+
+
+class PaneMethods:
+    """Their few parameters are checked by hand, so that a sidecar with only rails for clients needs no pydantic."""
+
+    def __init__(self, souls: Souls, watcher: Watcher) -> None:
+        self._souls, self._watcher = souls, watcher
+
+    def table(self) -> dict[str, Method]:
+        return {"view.subscribe": self.follow_views, "signal.subscribe": self.follow_signals}
+
+    async def follow_views(self, connection: Connection, params: Json) -> Json:
+        soul = (await self._watch(params)).soul
+        viewer = Viewer(connection, _text(params, "viewer"))
+        soul.viewers.append(viewer)
+        connection.on_close.append(lambda: soul.viewers.remove(viewer))
+        self._souls.show(soul)
+        return {"sessionId": soul.engine.session_id}
+
+    async def follow_signals(self, connection: Connection, params: Json) -> Json:
+        only = (await self._watch(params)).soul if "pane" in params else None
+
+        def forward(soul: Soul, signal: SignalEvent | None) -> None:
+            if signal and only in (None, soul):
+                connection.notify("signal", wire.encode(signal) | {"pane": soul.pane})
+            elif only is soul:
+                connection.notify("ended", {})
+
+        self._souls.listeners.append(forward)
+        connection.on_close.append(lambda: self._souls.listeners.remove(forward))
+        return {"ok": True}
+
+    async def _watch(self, params: Json) -> Watch:
+        await self._watcher.refresh()
+        pane = _text(params, "pane")
+        if pane not in self._watcher.watches:
+            raise RpcError(NO_HOST, f"no host is watched in pane {pane}; start one with `termvis tmux -- COMMAND`")
+        return self._watcher.watches[pane]
+
+
+def _text(params: Json, key: str) -> str | None:
+    value = params.get(key)
+    if value is not None and not isinstance(value, str):
+        raise TermvisError(f"{key} must be a string")
+    return value

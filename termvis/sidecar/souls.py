@@ -1,0 +1,80 @@
+"""The souls that a sidecar holds, and those who follow them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from termvis import wire
+from termvis.panes.survey import Survey
+from termvis.sidecar.rpc import Connection
+from termvis.soul_bios.engine import Engine, Ingested
+from termvis.soul_bios.signals import SignalEvent
+from termvis.view import View
+
+#: Called with each signal, and with None when a soul ends.
+Listener = Callable[["Soul", SignalEvent | None], None]
+
+
+@dataclass(eq=False)
+class Viewer:
+    """A rail or a reader."""
+
+    connection: Connection
+    pane: str | None  # where it draws; None if it wants every change, seen or not
+    shown: tuple[Any, ...] = ()
+
+
+@dataclass(eq=False)
+class Soul:
+    engine: Engine
+    pane: str | None = None
+    viewers: list[Viewer] = field(default_factory=list)
+
+
+class Souls:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.clock = clock
+        self.by_id: dict[str, Soul] = {}
+        self.listeners: list[Listener] = []
+        self.survey = Survey()
+        self.problem: str | None = None
+
+    def create(self, session_id: str, pane: str | None = None) -> Soul:
+        self.by_id[session_id] = Soul(Engine(session_id, self.clock()), pane)
+        return self.by_id[session_id]
+
+    def remove(self, soul: Soul) -> None:
+        del self.by_id[soul.engine.session_id]
+        for viewer in soul.viewers:
+            viewer.connection.notify("ended", {})
+        for listener in self.listeners:
+            listener(soul, None)
+
+    def feel(self, soul: Soul, signals: Sequence[SignalEvent]) -> Ingested:
+        ingested = soul.engine.ingest(signals, self.clock())
+        for signal in signals:
+            for listener in self.listeners:
+                listener(soul, signal)
+        self.show(soul)
+        return ingested
+
+    def show(self, soul: Soul) -> None:
+        """Send a view to each viewer for which something has changed."""
+        frame = None
+        for viewer in soul.viewers:
+            visible = viewer.pane is None or self.survey.is_visible(viewer.pane)
+            if not visible and viewer.shown[:1] == (False,):
+                continue
+            frame = frame or soul.engine.tick(self.clock())
+            view = View(frame, visible, problem=self.problem)
+            if (gist := _gist(view)) != viewer.shown:
+                viewer.shown = gist
+                viewer.connection.notify("view", wire.encode(view))
+
+
+def _gist(view: View) -> tuple[Any, ...]:
+    """As much of a view as a person could tell from the last one."""
+    frame, mood = view.frame, view.frame.mood
+    feeling = [round(value, 2) for value in (mood.valence, mood.arousal, mood.dominance, frame.presence.attention)]
+    content = frame.host, frame.expression, frame.signals, frame.facts, frame.says
+    return view.visible, view.model, view.problem, feeling, mood.tags, frame.presence.mode, content

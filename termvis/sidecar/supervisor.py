@@ -1,0 +1,91 @@
+"""Keeps one sidecar running for a tmux server: `python -m termvis.sidecar.supervisor SOCKET SERVER_PID`."""
+
+import fcntl
+import os
+import signal
+import sys
+import time
+
+from termvis import files, paths
+from termvis.panes.tmux import Tmux, TmuxError
+from termvis.sidecar.address import INLET, LOCK, RPC, address, is_listening
+
+#: The sidecar's exit status when it wants to be started again at once.
+RESTART = 75
+HEALTHY_AFTER_S = 10.0
+MAX_CRASHES = 8
+LOCK_WAIT_S = 5.0
+
+
+def log_path() -> str:
+    return os.path.join(paths.state_dir(), "sidecar.log")
+
+
+def supervise(tmux: Tmux) -> None:
+    os.setsid()
+    if not _take_lock(tmux):
+        return
+    crashes = 0
+    while crashes < MAX_CRASHES:
+        began = time.monotonic()
+        status = _run_sidecar(tmux)
+        if status == 0:
+            break
+        if status != RESTART:
+            _log(f"{time.strftime('%F %T')} the sidecar ended with status {status}\n")
+        crashes = crashes + 1 if time.monotonic() - began < HEALTHY_AFTER_S else 0
+        time.sleep(min(2.0, 0.02 * 2**crashes))
+    else:
+        _give_up(tmux)
+    os.unlink(address(tmux, LOCK))
+
+
+def _take_lock(tmux: Tmux) -> bool:
+    """Held until we exit. The holder may be on its way out, so it counts only while a sidecar answers."""
+    path, deadline = address(tmux, LOCK), time.monotonic() + LOCK_WAIT_S
+    while time.monotonic() < deadline and not is_listening(address(tmux, RPC)):
+        lock = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.path.samestat(os.fstat(lock), os.stat(path)):
+                return True
+        except (BlockingIOError, FileNotFoundError):
+            time.sleep(0.05)
+        os.close(lock)
+    return False
+
+
+def _run_sidecar(tmux: Tmux) -> int:
+    errors, write_end = os.pipe()
+    argv = [sys.executable, "-P", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
+    pid = os.posix_spawn(argv[0], argv, os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, write_end, 2)])
+    os.close(write_end)
+    signal.signal(signal.SIGTERM, lambda *_: os.kill(pid, signal.SIGTERM))
+    while text := os.read(errors, 1 << 16):
+        _log(text.decode(errors="replace"))
+    os.close(errors)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _give_up(tmux: Tmux) -> None:
+    from termvis.panes.release import release_server
+
+    for kind in (RPC, INLET):
+        if os.path.exists(address(tmux, kind)):
+            os.unlink(address(tmux, kind))
+    try:
+        release_server(tmux)
+    except TmuxError as error:
+        _log(f"{error}\n")
+
+
+def _log(text: str) -> None:
+    try:
+        files.append_bounded(log_path(), text)
+    except OSError:
+        print(text, end="", file=sys.stderr)  # a full disk must not end the watching
+
+
+if __name__ == "__main__":
+    supervise(Tmux(sys.argv[1], int(sys.argv[2])))

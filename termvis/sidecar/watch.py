@@ -1,0 +1,163 @@
+"""One watched pane: which host is in it, how its output reaches us, and what we publish about it."""
+
+import os
+from collections.abc import Callable, Mapping
+from math import inf
+
+from termvis.hosts.catalog import GENERIC
+from termvis.hosts.observer import SHELLS, Observer
+from termvis.hosts.profile import Profile
+from termvis.hosts.recognise import program, recognise
+from termvis.panes import options
+from termvis.panes.options import Request
+from termvis.panes.survey import Pane
+from termvis.processes import Processes
+from termvis.screen import Screen
+from termvis.sidecar.drain import Drain
+from termvis.sidecar.souls import Souls
+from termvis.soul_bios.context import State
+from termvis.soul_bios.signals import Kind, SignalEvent, signal
+from termvis.text import excerpt
+
+Profiles = Mapping[str, Profile]
+
+
+def find_host(pane: Pane, processes: Processes, profiles: Profiles) -> tuple[int, Profile] | None:
+    for pid in processes.foreground(pane.pid):
+        if profile := recognise(processes.arguments(pid), profiles.values()):
+            return pid, profile
+    return None
+
+
+class Watch:
+    def __init__(self, pane: Pane, souls: Souls, profiles: Profiles, wake: Callable[[], None]) -> None:
+        self.pane, self._souls, self._profiles, self._wake = pane, souls, profiles, wake
+        self.soul = souls.create(pane.id, pane.id)
+        self.request = Request()
+        self.observer = Observer(profiles[GENERIC], profiles[GENERIC], GENERIC, souls.clock())
+        self.drain: Drain | None = None
+        self.unseen = bool(pane.options[options.UNSEEN])
+        self._asked = False  # by the user, as against found by us
+        self._pipe = pane.options[options.PIPE]
+        self._pipe_requested = self._suspended = self._awaits_survey = False
+        self._looked_at = 0.0
+        self._must_look = True
+
+    @property
+    def due(self) -> float:
+        if self._suspended or self._awaits_survey or self.observer.context.state is State.EXITED:
+            return inf
+        return -inf if self._must_look else self.observer.due
+
+    def follow(self, pane: Pane, processes: Processes) -> bool:
+        """Catch up with a survey. Returns whether the host is still there."""
+        self.pane, request = pane, Request.parse(pane.options[options.WATCH])
+        self._asked, self._awaits_survey = self._asked or request is not None, False
+        if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
+            self._begin(request or Request(), processes)
+        process = processes.get(self.request.pid)
+        if pane.dead or process is None:
+            return False
+        if self._suspended != (process.status == "T"):
+            self._suspended, self._must_look = not self._suspended, True
+            if self._suspended:
+                self.feel(self.observer.stop(State.IDLE, self._souls.clock()))
+        had_output = pane.activity >= int(self._looked_at)
+        if not self.request.host and (self.request.name in SHELLS or self.observer.profile.name == GENERIC):
+            found = find_host(pane, processes, self._profiles)
+            self._switch(found[1] if found else self._profiles[GENERIC])
+        size = self.observer.screen and self.observer.screen.size
+        self._must_look |= (had_output and not self.drain) or size != (pane.width, pane.height)
+        return True
+
+    def wants_pipe(self) -> bool:
+        """True once. We never take a pipe from someone else, nor back once it was closed."""
+        if not self._asked or self._pipe_requested or self._pipe == "theirs":
+            return False
+        if self.pane.piped:
+            # "ours" is a dead sidecar's pipe, which tmux drops at the host's next output.
+            self._pipe = self._pipe or "theirs"
+            return False
+        self._pipe, self._pipe_requested = "ours", True
+        return True
+
+    def receive_pipe(self, fd: int) -> None:
+        self.close_pipe()
+        self.drain, self._must_look = Drain(fd, self._on_output, self._on_pipe_closed), True
+        self._wake()
+
+    def close_pipe(self) -> None:
+        if self.drain:
+            self.drain.close()
+        self.drain = None
+
+    def begin_look(self) -> None:
+        self._looked_at, self._must_look = self._souls.clock(), False
+        self.observer.pace.looked(self._looked_at)
+
+    def look_again(self) -> None:
+        """After the next survey has said who is in the pane."""
+        self._must_look = self._awaits_survey = True
+
+    def see(self, screen: Screen) -> None:
+        self.feel(self.observer.see(screen, self._souls.clock()))
+
+    def end(self) -> None:
+        if self.observer.context.state is not State.EXITED:
+            self.feel(self.observer.stop(State.EXITED, self._souls.clock()))
+
+    def feel(self, signals: list[SignalEvent]) -> None:
+        if signals or self.soul.engine.host != self.observer.context:
+            self.soul.engine.host = self.observer.context
+            self.unseen |= any(one.kind in (Kind.TURN_COMPLETE, Kind.HOST_ERROR) for one in signals)
+            self._souls.feel(self.soul, signals)
+
+    def published(self) -> dict[str, str]:
+        """What the pane's options should say."""
+        self.unseen = self.unseen and not self._souls.survey.is_looked_at(self.pane.id)
+        values = {
+            options.STATE: self.observer.context.state.value,
+            options.HOST: self.observer.profile.name,
+            options.UNSEEN: "1" if self.unseen else "",
+            options.PIPE: self._pipe,
+        }
+        return values | ({options.WATCH: str(self.request)} if self._asked else {})
+
+    def _begin(self, request: Request, processes: Processes) -> None:
+        if self.request.pid:
+            self.end()
+        # A host that an earlier sidecar had announced has not just started.
+        is_new = bool(self.request.pid) or self.pane.options[options.STATE] in ("", State.EXITED)
+        if not request.pid:
+            found = find_host(self.pane, processes, self._profiles)
+            name = os.path.basename(program(processes.arguments(self.pane.pid))).lstrip("-")
+            request = Request(found[0], found[1].name, found[1].name) if found else Request(self.pane.pid, "", name)
+        self.request = request
+        profile = self._profiles.get(request.host) or recognise([request.name], self._profiles.values())
+        self._observe(profile or self._profiles[GENERIC], announce=is_new)
+
+    def _switch(self, profile: Profile) -> None:
+        """A wrapper has started the real host, or one has been started or left in a shell."""
+        if profile.name != self.observer.profile.name:
+            if self.observer.profile.name != GENERIC:
+                self.end()
+            self._observe(profile, announce=self.request.name in SHELLS and profile.name != GENERIC)
+
+    def _observe(self, profile: Profile, announce: bool) -> None:
+        now, name = self._souls.clock(), excerpt(self.request.name, 40) if profile.name == GENERIC else profile.name
+        reports = self.observer.reports if self.observer.profile.name == GENERIC else None
+        self.observer, self._must_look = Observer(profile, self._profiles[GENERIC], name, now), True
+        self.observer.reports = reports or self.observer.reports
+        self.feel([signal(Kind.SESSION_START, now, host=profile.name)] if announce else [])
+
+    def _on_output(self, data: bytes) -> None:
+        due = self.observer.pace.due
+        self.observer.output(data, self._souls.clock())
+        if self.observer.pace.due < due:
+            self._wake()
+
+    def _on_pipe_closed(self) -> None:
+        self.close_pipe()
+        self._pipe, self._must_look = "theirs", True
+        self.observer.reports.forget()  # they are sent only on change, and we would miss the next
+        self._wake()

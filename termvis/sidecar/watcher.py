@@ -1,0 +1,199 @@
+"""The loop that keeps up with a tmux server: survey the panes, look at the screens that are due, publish."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+
+from termvis.hosts.catalog import GENERIC
+from termvis.panes import capture, doorbell, options, pipe, survey
+from termvis.panes.release import release_pane
+from termvis.panes.survey import Survey
+from termvis.panes.tmux import TIMEOUT_S, Command, Tmux, TmuxError
+from termvis.processes import Processes
+from termvis.sidecar.address import INLET, address
+from termvis.sidecar.inlet import readable
+from termvis.sidecar.souls import Souls
+from termvis.sidecar.watch import Profiles, Watch
+
+#: Between surveys: when some host has no pipe to wake us, and when all have.
+POLL_S, CHECK_S = 0.7, 1.5
+#: A pane that is due this soon shares the tmux call of one that is due now.
+SHARE_S = 0.02
+EXITED_SHOWS_S = 1.0
+#: tmux refuses a command line of more than about 16 kB.
+COMMANDS_IN_A_CALL = 40
+
+log = logging.getLogger(__name__)
+
+
+class Watcher:
+    def __init__(self, tmux: Tmux, souls: Souls, profiles: Profiles) -> None:
+        self.tmux, self.souls, self.profiles = tmux, souls, profiles
+        self.watches: dict[str, Watch] = {}
+        self._exited: dict[str, float] = {}  # panes that still say so, and until when
+        self._survey_at = -inf
+        self._surveyed: list[asyncio.Future[None]] = []
+        self._alarm: asyncio.Future[None] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.watches or self._exited)
+
+    async def run(self) -> None:
+        """Returns when the server has gone."""
+        await self.ask(doorbell.INSTALL)
+        listening = asyncio.create_task(self._listen())
+        try:
+            while not listening.done():
+                await self._step()
+                await self._sleep()
+        finally:
+            listening.cancel()
+
+    async def refresh(self) -> None:
+        """Returns once all that tmux knows now has been taken in."""
+        self._surveyed.append(done := asyncio.get_running_loop().create_future())
+        self._survey_soon()
+        await done
+
+    def wake(self) -> None:
+        if self._alarm and not self._alarm.done():
+            self._alarm.set_result(None)
+
+    async def ask(self, commands: Sequence[Command], timeout: float | None = TIMEOUT_S) -> str:
+        call = self.tmux.start(*commands)
+        try:
+            with suppress(TimeoutError):  # `finish` reports it
+                async with asyncio.timeout(timeout):
+                    while True:
+                        await readable(call.fd)
+                        if not call.read():
+                            break
+        except asyncio.CancelledError:
+            with suppress(TmuxError):
+                call.finish()
+            raise
+        return call.finish()
+
+    async def _step(self) -> None:
+        if not -CHECK_S <= self.souls.clock() - self._survey_at < 0:  # also when the clock has been set back
+            await self._survey()
+        now = self.souls.clock()
+        if any(watch.due <= now for watch in self.watches.values()):
+            await self._look([watch for watch in self.watches.values() if watch.due <= now + SHARE_S])
+        await self._publish()
+
+    async def _sleep(self) -> None:
+        delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self.souls.clock()
+        loop = asyncio.get_running_loop()
+        self._alarm = loop.create_future()
+        timer = loop.call_later(max(0.0, min(delay, CHECK_S)), self.wake)
+        await self._alarm
+        timer.cancel()
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                await self.ask([doorbell.WAIT], timeout=None)
+            except TmuxError:
+                self.wake()
+                return
+            # By then we are waiting again: a second ring with nobody waiting would cancel the first.
+            self._survey_soon(0.02)
+
+    def _survey_soon(self, delay: float = 0.0) -> None:
+        self._survey_at = min(self._survey_at, self.souls.clock() + delay)
+        self.wake()
+
+    async def _survey(self) -> None:
+        waiting, self._surveyed, self._survey_at = self._surveyed, [], inf
+        if output := await self._tolerate(survey.COMMANDS):
+            found = self.souls.survey = Survey(output)
+            processes = Processes()
+            for pane in found.panes.values():
+                if pane.id not in self.watches and pane.options[options.WATCH]:
+                    self.watches[pane.id] = Watch(pane, self.souls, self.profiles, self.wake)
+            for pane_id, watch in list(self.watches.items()):
+                if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
+                    await self._let_go(watch)
+            for soul in self.souls.by_id.values():
+                self.souls.show(soul)
+        polling = any(not watch.drain for watch in self.watches.values())
+        self._survey_at = min(self._survey_at, self.souls.clock() + (POLL_S if polling or self._exited else CHECK_S))
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)
+
+    async def _look(self, watches: list[Watch], last: bool = False) -> None:
+        for watch in watches:
+            watch.begin_look()
+        screens = capture.screens(await self._tolerate(capture.commands(watch.pane.id for watch in watches)))
+        for watch in watches:
+            screen = screens.get(watch.pane.id)
+            if screen and (last or screen.command == watch.pane.command):
+                watch.see(screen)
+            else:  # the pane has closed, or the host has left the foreground
+                watch.look_again()
+                self._survey_soon(0.02)
+
+    async def _let_go(self, watch: Watch) -> None:
+        pane = watch.pane
+        if watch.observer.profile.name == GENERIC and pane.id in self.souls.survey.panes:
+            await self._look([watch], last=True)  # a build prints its summary and exits
+        watch.end()
+        try:
+            request = pane.options[options.WATCH]
+            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.drain is not None):
+                return self._survey_soon()
+        except TmuxError as error:
+            log.info("could not tidy %s: %s", pane.id, error)
+        watch.close_pipe()
+        del self.watches[pane.id]
+        self.souls.remove(watch.soul)
+        self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
+        pane.options.update(dict.fromkeys(options.ALL, ""))
+        return None
+
+    async def _publish(self) -> None:
+        now, commands = self.souls.clock(), list[Command]()
+        self._exited = {pane: until for pane, until in self._exited.items() if now < until}
+        for pane in self.souls.survey.panes.values():
+            if watch := self.watches.get(pane.id):
+                if watch.wants_pipe():
+                    commands.append(pipe.take(pane.id, address(self.tmux, INLET)))
+                wanted = watch.published()
+            else:
+                wanted = _EXITED if pane.id in self._exited else _UNWATCHED
+            for name, value in wanted.items():
+                if pane.options[name] != value:
+                    pane.options[name] = value
+                    commands.append(options.assign(pane.id, name, value))
+        await self._tolerate(commands)
+
+    async def _tolerate(self, commands: Sequence[Command]) -> str:
+        """Any pane may close at any moment. The next survey puts things right."""
+        output = ""
+        for start in range(0, len(commands), COMMANDS_IN_A_CALL):
+            try:
+                output += await self.ask(commands[start : start + COMMANDS_IN_A_CALL])
+            except TmuxError as error:
+                log.info("%s", error)
+                output += "" if commands is survey.COMMANDS else error.output
+                self._survey_soon(0.1)
+        return output
+
+    def receive(self, words: list[str], body: bytes, fds: list[int]) -> None:
+        """A delivery to the inlet."""
+        match words, fds:
+            case ["pipe", pane], [fd] if pane in self.watches:
+                self.watches[pane].receive_pipe(fd)
+            case _:
+                for fd in fds:
+                    os.close(fd)
+
+
+_UNWATCHED = dict.fromkeys((options.STATE, options.HOST, options.UNSEEN, options.PIPE), "")
+_EXITED = _UNWATCHED | {options.STATE: "exited"}
