@@ -15,7 +15,7 @@ class Summary(NamedTuple):
 
 
 _COUNT = re.compile(r"(\d+)\s+(passed|failed|error|skipped|warning)")
-_PYTEST = re.compile(r"^(?:=+\s+)?((?:\d+\s+[a-z]+,\s+)*\d+\s+[a-z]+)\s+in\s+[\d.]+s\b", re.MULTILINE)
+_PYTEST = re.compile(r"^ *(?:=+\s+)?((?:\d+\s+[a-z]+,\s+)*\d+\s+[a-z]+)\s+in\s+[\d.]+s\b", re.MULTILINE)
 
 
 def find_all(output: str) -> list[Summary]:

@@ -49,7 +49,7 @@ RULES = (
     Rule(Kind.APPROVAL_PENDING, arousal=+0.10, dominance=-0.20),
     Rule(Kind.APPROVAL_PENDING, -0.08, +0.15, case="risky", when=lambda it: it.risk > 0),
     Rule(Kind.QUESTION_PENDING, +0.03, +0.10, -0.08),
-    Rule(Kind.TOOL_START, arousal=+0.10, dominance=+0.04),
+    Rule(Kind.TOOL_START, arousal=+0.14, dominance=+0.04),
     Rule(Kind.TOOL_SUCCESS, +0.02, +0.04, +0.02),
     Rule(Kind.TOOL_SUCCESS, +0.18, dominance=+0.06, case="check", when=lambda it: it.is_check),
     Rule(Kind.TOOL_SUCCESS, +0.34, -0.06, +0.10, case="relief", when=lambda it: it.is_recovery),
