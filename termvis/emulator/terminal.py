@@ -1,0 +1,63 @@
+"""A terminal that shows what a tmux pane would. Where versions of tmux differ, it follows 3.6."""
+
+import codecs
+
+from termvis.emulator.display import Display
+from termvis.emulator.interpreter import Interpreter
+from termvis.emulator.parser import Parser
+from termvis.emulator.style import Cell
+from termvis.screen import Screen
+
+MAX_COLS, MAX_ROWS = 1000, 500
+_SLICE = 1 << 16  # bytes decoded at once
+
+
+class Emulator:
+    """A size beyond the limits is clamped to them."""
+
+    def __init__(self, cols: int, rows: int) -> None:
+        self._display = Display(*_clamp(cols, rows))
+        self._parser = Parser(Interpreter(self._display))
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._taken: tuple[tuple[Cell, ...], ...] = ()
+
+    def feed(self, data: bytes) -> None:
+        """A sequence or a character may be split anywhere between two calls."""
+        for start in range(0, len(data), _SLICE):
+            self._parser.feed(self._decoder.decode(data[start : start + _SLICE]))
+
+    def resize(self, cols: int, rows: int) -> None:
+        self._display.set_size(*_clamp(cols, rows))
+
+    def abandon_string(self) -> None:
+        """Gives up on an unterminated string. tmux does so after 5 s; only the caller has a clock."""
+        if self._parser.in_string:
+            self._parser.abandon()
+
+    def screen(self) -> Screen:
+        """Unlike tmux's history_size, `scrolled` has no upper limit."""
+        display, grid = self._display, self._display.grid
+        return Screen(
+            lines=tuple([row.text(grid.cols) for row in grid.rows]),
+            cols=grid.cols,
+            title=display.title.strip(),
+            cursor_x=display.cursor.x,
+            cursor_y=display.cursor.y,
+            cursor_shown=not display.cursor.hidden,
+            alternate=grid.alternate,
+            scrolled=display.normal.scrolled,
+        )
+
+    def cells(self) -> tuple[tuple[Cell, ...], ...]:
+        """By row, then by column. Later output does not change what is returned."""
+        grid = self._display.grid
+        return tuple([row.cells(grid.cols) for row in grid.rows])
+
+    def take_dirty(self) -> list[int]:
+        """The rows whose cells differ from what they were at the last call; at first, all."""
+        before, self._taken = self._taken, self.cells()
+        return [y for y, row in enumerate(self._taken) if before[y : y + 1] != (row,)]
+
+
+def _clamp(cols: int, rows: int) -> tuple[int, int]:
+    return max(1, min(cols, MAX_COLS)), max(1, min(rows, MAX_ROWS))
