@@ -1,47 +1,67 @@
 """Outside text, made safe to keep, show and send."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
 REDACTED = "[redacted]"
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])")
+_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
 # Controls, the marks that reorder text, and surrogates, which cannot be encoded.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_LINE_BREAK = r"(?<=[!-~])[ │┃\r]*\n[ │┃]*(?=[!-~])"
 
-_NAME = (
-    r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd)|secret|token|credentials?|(?:api|access|private|_)[_-]?key)"
+#: Secrets that are known by their shape. One counts only at the start of a word.
+_SHAPES = (
+    r"[sr]k[-_](?:(?:proj|ant|live|test|or)[-_]|(?=[\w-]{0,80}[\dA-Z]))[\w-]{12,}",
+    r"(?:AIza|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|pypi-|ya29\.|SG\.|whsec_|dop_v1_|GOCSPX-)[\w.-]{12,}",
+    r"(?:hf_|npm_|gsk_|xai-|pplx-|shpat_)[A-Za-z0-9]{20,}",
+    r"(?:AKIA|ASIA)[0-9A-Z]{12,}",
+    r"eyJ[\w-]{8,}(?:\.[\w-]*){0,2}",
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|\Z)",
 )
-_VALUE = r"""(?:"[^"\n]*"?|'[^'\n]*'?|[^\s"']+)"""
-# What the group `keep` matches stays, so that the reader can tell what was removed.
-_SECRETS = (
-    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
-    r"\b[sr]k[-_](?=[\w-]*\d)[\w-]{16,}",
-    r"\b(?:AIza|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|hf_|npm_|pypi-|ya29\.|SG\.)[\w.-]{16,}",
-    r"\b(?:AKIA|ASIA)[0-9A-Z]{12,}",
-    r"\beyJ[\w-]{8,}(?:\.[\w-]*){0,2}",
-    r"(?P<keep>://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)",
-    r"(?P<keep>hooks\.slack\.com/services/)\S+",
-    r"(?i)(?P<keep>\b(?:bearer|authorization:\s*(?:basic|token))\s+)[\w.~+/=-]{8,}",
-    rf"""(?i)(?P<keep>{_NAME}(?:[_-]\w{{1,20}})?["']?[ \t]*(?:=|:(?!:))[ \t]*){_VALUE}""",
-    rf"(?i)(?P<keep>--[\w-]{{0,30}}?{_NAME}[ \t]+|\bpass(?:word|phrase) is[ \t]+){_VALUE}",
-    rf"(?P<keep>\b(?:mysql\w*\b[^|;&\n]{{0,200}}? -p|sshpass -p ?)){_VALUE}",
-    rf"(?P<keep>\b(?:curl\b[^|;&\n]{{0,200}}? (?:-u|--user) ?[^\s:]+:)){_VALUE}",
+_NAME = (
+    r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|auth)|secret|token|credentials?|cookie"
+    r"|(?:api|access|private|account|_)[_-]?key)"
+)
+_VALUE = r"""(?P<secret>"[^"\n]*"?|'[^'\n]*'?|[^\s"']+)"""
+#: Secrets that are known by what stands before them, which stays.
+_LABELLED = (
+    r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,200})@",
+    r"hooks\.slack\.com/services/(?P<secret>\S+)",
+    r"(?i)\b(?:bearer|authorization:\s*(?:basic|token))\s+(?P<secret>[\w.~+/=-]{8,})",
+    # `test_token::case`, `token == 1` and go's `--- PASS: TestCart` assign nothing.
+    rf"""(?i)(?<!--- ){_NAME}(?:[_-]\w{{1,20}}){{0,2}}["']?[ \t]*(?:=(?!=)|:(?!:))[ \t]*{_VALUE}""",
+    rf"(?i)(?:--[\w-]{{0,30}}?{_NAME}|\b(?:pass(?:word|phrase)|api key|token) is|_secret_access_key)[ \t]+{_VALUE}",
+    rf"\b(?:mysql\w*\b[^|;&\n]{{0,200}}? -p|sshpass -p ?|login\b[^|;&\n]{{0,200}}? -p ){_VALUE}",
+    rf"\bcurl\b[^|;&\n]{{0,200}}? (?:-u|--user) ?[^\s:]{{1,200}}:{_VALUE}",
+    r"(?P<secret>(?:^[ │┃]*[A-Za-z0-9+/=]{1,80}[ │┃]*\n){1,100}+)[ │┃]*-----END [A-Z ]{0,30}PRIVATE KEY",
 )
 
 
 def without_escapes(text: str) -> str:
-    return _ESCAPES.sub("", text)
+    return re.sub(_ESCAPES, "", text)
 
 
 def printable(text: str) -> str:
     """One line that a terminal shows as text."""
-    return " ".join(_UNPRINTABLE.sub(" ", without_escapes(text)).split())
+    return " ".join(re.sub(_UNPRINTABLE, " ", without_escapes(text)).split())
 
 
 def redact(text: str) -> str:
-    for pattern in _SECRETS:
-        text = re.sub(pattern, lambda found: found.groupdict().get("keep", "") + REDACTED, text)
-    return text
+    """Without its secrets, also those that a screen has wrapped across lines. The lines stay."""
+    spans = list(_secrets(text, range(len(text) + 1), text))
+    if "\n" in text:
+        breaks = {at for found in re.finditer(_LINE_BREAK, text) for at in range(*found.span())}
+        kept = [at for at in range(len(text)) if at not in breaks]
+        spans += _secrets("".join(text[at] for at in kept), [*kept, len(text)], text)
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            pieces += [text[done:start] + REDACTED] if start >= done else []
+            pieces.append("\n" * text.count("\n", max(start, done), end))
+            done = end
+    return "".join(pieces) + text[done:]
 
 
 def excerpt(text: str, limit: int = 200) -> str:
@@ -49,3 +69,22 @@ def excerpt(text: str, limit: int = 200) -> str:
     # Redact before the cut, which could leave half a secret that no pattern knows.
     line = printable(redact(without_escapes(text[: limit * 10])))
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _secrets(text: str, origin: range | list[int], original: str) -> Iterator[tuple[int, int]]:
+    """Where they are in `original`, from which `text` was made by leaving characters out."""
+    shapes, labelled = _patterns()
+    at = 0
+    while found := shapes.search(text, at):
+        start, at = origin[found.start()], found.start() + 1
+        if not original[start - 1 : start].isalnum() or not original[start - 1].isascii():
+            yield start, origin[found.end() - 1] + 1
+            at = found.end()
+    for pattern in labelled:
+        for found in pattern.finditer(text):
+            yield origin[found.start("secret")], origin[found.end("secret") - 1] + 1
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]]]:
+    return re.compile("|".join(_SHAPES)), [re.compile(pattern, re.MULTILINE) for pattern in _LABELLED]

@@ -1,10 +1,10 @@
 """What the sidecar sends to a rail or a reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from termvis.soul_bios.frame import SoulFrame
-from termvis.wire import Record
+from termvis.wire import Json, Record
 
 
 @dataclass(frozen=True)
@@ -15,3 +15,5 @@ class View(Record):
     model: Literal["none", "ready", "calling", "failed"] = "none"
     problem: str | None = None
     """A fault of termvis's own that the user should know of, in one line."""
+    settings: Json = field(default_factory=dict)
+    """What differs from the defaults, for this host's project and launch."""

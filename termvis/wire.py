@@ -85,7 +85,8 @@ def encode(record: Record) -> Json:
 def decode(kind: type[T], data: Json) -> T:
     """The inverse of `encode`. It checks nothing."""
     plan = _plan(kind)  # type: ignore[arg-type]
-    return kind(**{name: read(data[key]) if read else data[key] for name, key, _, read in plan if key in data})
+    present = ((name, read, data[key]) for name, key, _, read in plan if data.get(key) is not None)
+    return kind(**{name: read(value) if read else value for name, read, value in present})
 
 
 def validate(kind: type[T], data: object, what: str) -> T:
@@ -96,7 +97,7 @@ def validate(kind: type[T], data: object, what: str) -> T:
         valid: T = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
     except ValidationError as error:
         problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
+        place = ".".join(part for part in map(str, problem["loc"]) if "[" not in part)  # not a union's members
         message = "unknown key" if problem["type"] == "unexpected_keyword_argument" else problem["msg"]
         message = message.removeprefix("Value error, ")
         raise TermvisError(": ".join(filter(None, [what, place, message]))) from None
@@ -125,7 +126,9 @@ def _converters(hint: Any) -> tuple[Convert | None, Convert | None]:
     origin, arguments = get_origin(hint), get_args(hint)
     if hint == Instant:
         return iso, lambda text: datetime.fromisoformat(text).timestamp()
-    if origin in (Annotated, Union, UnionType):
+    if origin is Annotated:
+        return _converters(arguments[0])
+    if origin in (Union, UnionType):
         return _converters(next(argument for argument in arguments if argument is not NoneType))
     if origin is tuple:
         write, read = _converters(arguments[0])

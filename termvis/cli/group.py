@@ -18,7 +18,24 @@ SECTIONS = {
         "life": "Show a host's rail, or its reader, in this pane.",
         "events": "Print signals as they happen, as JSON lines.",
     },
+    "Look closer": {
+        "explain": "Show why a host has its state, and its soul its mood.",
+        "replay": "Read a recording of a host, offline.",
+    },
+    "Pictures": {
+        "avatar": "Preview an image as the soul's avatar, and save the choice.",
+        "persona": "Print the soul as one frame, then run a command.",
+        "render": "Show an image in the terminal.",
+        "layout-demo": "Show every layout, emotion and theme.",
+    },
+    "Connect": {
+        "hook": "Take one hook payload from a host.",
+    },
     "Set up": {
+        "setup": "Choose the language, the character and a model.",
+        "settings": "Show or change the settings.",
+        "doctor": "Check tmux, the terminal, the hosts and the sidecar.",
+        "schema": "Print the JSON Schema of the configuration.",
         "plugin": "Load or unload the tmux plugin.",
     },
 }
@@ -30,6 +47,7 @@ class _LazyGroup(click.Group):
         return _NAMES
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        cmd_name = "settings" if cmd_name == "setting" else cmd_name
         if cmd_name not in _NAMES:
             return None
         command: click.Command = import_module(f"termvis.cli.{cmd_name.replace('-', '_')}").command

@@ -1,13 +1,17 @@
 """Options and arguments that several commands share."""
 
+import os
+
 import click
 
+from termvis.config.load import Values, load, nested
 from termvis.hosts import catalog
 
 #: Everything from the host's command on is the host's, with or without `--`.
 PASS_THROUGH = {"allow_interspersed_args": False}
 
 target = click.option("-t", "--target", metavar="PANE", help="A tmux pane, such as %3 or work:1.0.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 host = click.option(
     "--host",
     metavar="HOST",
@@ -16,3 +20,16 @@ host = click.option(
     help="Read the screen as gemini, codex, claude, copilot, opencode or generic. By default it is recognised.",
 )
 host_command = click.argument("argv", metavar="-- COMMAND [ARGS]...", nargs=-1, required=True, type=click.UNPROCESSED)
+
+
+def configured(flags: Values | None = None) -> Values:
+    """The settings here, as far as they differ from the defaults. `flags` go by dotted keys; None is not given."""
+    given = {key: value for key, value in (flags or {}).items() if value is not None}
+    if given:
+        from termvis.config.check import check_flags
+
+        given = check_flags(given)
+    loaded = load(os.getcwd(), nested(given))
+    for problem in loaded.errors + loaded.warnings:
+        click.echo(f"termvis: {problem}", err=True)
+    return loaded.values

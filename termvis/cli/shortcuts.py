@@ -9,6 +9,10 @@ def run(arguments: list[str]) -> bool:
             _launch(command, [program, *rest], "")
         case ["tmux" | "run" as command, "--host", host, "--", program, *rest]:
             _launch(command, [program, *rest], host)
+        case ["hook", *rest] if rest not in (["--help"], ["-h"]):
+            from termvis.sidecar.forward import forward_hook
+
+            forward_hook(rest[0] if rest else "unnamed")
         case ["toggle"] | ["toggle", "-t", _]:
             from termvis.cli.actions import toggle
 

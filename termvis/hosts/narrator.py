@@ -143,6 +143,8 @@ class Narrator:
 
 def _tool_signal(entry: Entry, now: float) -> SignalEvent | None:
     """None where nothing says how the tool did."""
+    if entry.kind == "edit":
+        return signal(Kind.FILE_EDIT, now, file=excerpt(entry.key))
     command = excerpt(entry.command)
     if entry.status == "running":
         return signal(Kind.TOOL_START, now, command=command)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from termvis.hosts import matcher, transcript
 from termvis.hosts.matcher import Circumstances, Reading
-from termvis.hosts.motion import Motion
+from termvis.hosts.motion import REPAINT_S, Motion
 from termvis.hosts.narrator import Narrator
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
@@ -36,7 +36,7 @@ class Observer:
         self.pace, self.reports = Pace(), Reports()
         self._motion, self._narrator = Motion(), Narrator()
         self._conversation, self._log = transcript.Conversation(), transcript.Log()
-        self._stale_at = now + STALE_AFTER_S if profile.input_box else inf
+        self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
         self._recheck_at = now
         self._resting_since: float | None = None
         self._has_read = False
@@ -109,6 +109,8 @@ class Observer:
         if "transcript" not in regions:
             return
         repainting = self._motion.repainting(now)
+        if repainting:
+            self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
             view = transcript.entries(profile, regions["transcript"], state is State.IDLE)
             news = self._confirmed(self._conversation.news(view, repainting), state, now)

@@ -8,7 +8,7 @@ FRAME_S = 0.025
 PAUSE_S = 0.14
 #: The least time between two looks: after news, after a pause, and while output only goes on.
 AFTER_NEWS_S, AFTER_PAUSE_S, WHILE_FLOWING_S = 0.1, 0.2, 0.45
-#: A burst this many times the usual size, and at least this many bytes, is more than a spinner's frame.
+#: A burst this many times the median of the last five, and at least this many bytes, is more than a spinner's frame.
 BURST_RATIO, BURST_BYTES = 3, 300
 
 
@@ -18,7 +18,7 @@ class Pace:
         self._unread_since = self._news_at = inf
         self._output_at = -inf
         self._burst = 0
-        self._usual_burst = 0.0
+        self._bursts = [0] * 5
 
     @property
     def due(self) -> float:
@@ -32,9 +32,8 @@ class Pace:
 
     def output(self, size: int, is_news: bool, now: float) -> None:
         if now - self._output_at > FRAME_S:
-            self._usual_burst += (self._burst - self._usual_burst) / 4
-            self._burst = 0
-        unusual = max(BURST_BYTES, self._usual_burst * BURST_RATIO)
+            self._end_burst()
+        unusual = max(BURST_BYTES, sorted(self._bursts)[2] * BURST_RATIO)
         if is_news or self._burst < unusual <= self._burst + size:
             self._news_at = min(self._news_at, now)
         self._burst += size
@@ -43,3 +42,8 @@ class Pace:
     def looked(self, now: float) -> None:
         """Call it just before the look, so that output which comes meanwhile counts as unread."""
         self._looked, self._unread_since, self._news_at = now, inf, inf
+        self._end_burst()
+
+    def _end_burst(self) -> None:
+        if self._burst:
+            self._bursts, self._burst = [*self._bursts[1:], self._burst], 0

@@ -12,7 +12,7 @@ from termvis.files import read_text
 from termvis.hosts import catalog
 from termvis.soul_bios.context import HostId, Mode, Sandbox, State
 
-EntryKind = Literal["prompt", "tool", "error", "interrupt"]
+EntryKind = Literal["prompt", "tool", "edit", "error", "interrupt"]
 #: `finished` is for a host that does not say how a tool did.
 ToolStatus = Literal["running", "finished", "passed", "failed", "stopped"]
 Region = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
@@ -36,6 +36,23 @@ Pattern = Annotated[str, wire.Check(_check_pattern)]
 
 class _Table(wire.Record):
     __pydantic_config__: ClassVar[wire.Json] = {"alias_generator": str, "extra": "forbid"}
+
+
+@dataclass(frozen=True)
+class Rewrite(_Table):
+    """Applied to the screen before anything reads it: removes a sidebar, or maps another look to the usual one."""
+
+    name: str
+    pattern: Pattern
+    to: str = ""
+    seen: str = ""
+
+    def __post_init__(self) -> None:
+        try:
+            if "\\" in self.to:
+                compiled(self.pattern).sub(self.to, "")
+        except (re.error, IndexError) as error:
+            raise ValueError(f"`to` is not a valid replacement ({error})") from None
 
 
 @dataclass(frozen=True)
@@ -96,8 +113,8 @@ class Profile(_Table):
     frame_host: HostId = "generic"
     programs: tuple[Pattern, ...] = ()
     shared_daemon: Pattern | None = None
-    trim: Pattern | None = None
-    input_box: Pattern | None = None
+    rewrites: tuple[Rewrite, ...] = ()
+    input_boxes: tuple[Pattern, ...] = ()
     details: tuple[Pattern, ...] = ()
     rules: tuple[Rule, ...] = ()
     entries: tuple[EntryRule, ...] = ()

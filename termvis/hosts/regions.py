@@ -8,27 +8,31 @@ Regions = dict[Region, str]
 
 def split(screen: Screen, report: str, profile: Profile) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
-    text = "".join(line.rstrip() + "\n" for line in screen.lines).replace("\xa0", " ")
-    if profile.trim:
-        text = "".join(line.rstrip() + "\n" for line in compiled(profile.trim).sub("", text).split("\n"))
-    text = text.rstrip() + "\n"
+    text = _trimmed("\n".join(screen.lines).replace("\xa0", " "))
+    for rewrite in profile.rewrites:
+        text = _trimmed(compiled(rewrite.pattern).sub(rewrite.to, text))
     regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
-    if profile.input_box is None:
+    if not profile.input_boxes:
         return regions | {"transcript": text}
-    box = _last_box(profile.input_box, text)
+    box = _last_box(profile.input_boxes, text)
     if box is None:
         return regions | {"dialog": text}
     start, draft, footer = box
     return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
 
 
-def _last_box(pattern: str, text: str) -> tuple[int, str, str] | None:
+def _trimmed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.rstrip().split("\n")) + "\n"
+
+
+def _last_box(patterns: tuple[str, ...], text: str) -> tuple[int, str, str] | None:
     # From the bottom up, since an earlier prompt in the transcript may look just like the box.
     start = len(text)
     while start > 0:
         start = text.rfind("\n", 0, start - 1) + 1
-        if box := compiled(pattern).match(text, start):
-            return start, (box.groupdict().get("draft") or "").strip(), text[box.end() :]
+        for pattern in patterns:
+            if box := compiled(pattern).match(text, start):
+                return start, (box.groupdict().get("draft") or "").strip(" \n│┃"), text[box.end() :]
     return None
 
 

@@ -16,7 +16,7 @@ REDRAW_S = 1.0
 
 @dataclass(frozen=True)
 class Entry:
-    """A prompt, a tool call, an error or an interruption, from the screen or from a hook. Its text is raw."""
+    """A prompt, a tool call, a changed file, an error or an interruption, from the screen or from a hook. Its text is raw."""
 
     kind: EntryKind
     status: ToolStatus = "finished"
@@ -28,6 +28,8 @@ class Entry:
     @cached_property
     def key(self) -> str:
         """The same however the host has wrapped it, and a prefix of it where the host has cut it short."""
+        if self.kind == "edit":
+            return self.text.rpartition("/")[2]  # a hook gives the whole path, and the screen a part
         return "".join((self.command or self.text)[:400].split()).partition("…")[0].removesuffix("...")[:80]
 
     def is_about_same(self, other: "Entry") -> bool:
@@ -35,14 +37,15 @@ class Entry:
 
 
 def entries(profile: Profile, transcript: str, idle: bool) -> list[Entry]:
-    """In the order of the screen. Where two rules match at one place, the first counts."""
+    """In the order of the screen. Where two rules find an entry on one line, the first counts."""
     found: dict[int, Entry] = {}
     for rule in profile.entries:
         for match in compiled(rule.pattern).finditer(transcript) if idle or not rule.only_when_idle else ():
             part = {name: unboxed(text) for name, text in match.groupdict().items() if text}
             code = int(part["exit"]) if part.get("exit", "").isdecimal() else None
             texts = part.get("text", ""), part.get("command", ""), part.get("output", "")
-            found.setdefault(match.start(), Entry(rule.kind, rule.status, *texts, code))
+            start = min((match.start(name) for name in part), default=match.start())
+            found.setdefault(transcript.rfind("\n", 0, start), Entry(rule.kind, rule.status, *texts, code))
     return [found[start] for start in sorted(found)]
 
 
@@ -62,6 +65,9 @@ class Conversation:
                 self._known[old] = _ended(self._known[old], view[new])
                 ended.append(self._known[old])
         added = view[pairs[-1][1] + 1 :] if pairs else view
+        if repainting:  # a half-repainted screen shows pieces twice; what is really new will still be there
+            self._tail = 0
+            return ended
         at_end = bool(added or (pairs and pairs[-1][0] == len(self._known) - 1))
         self._known = (self._known + added)[-REMEMBERED:]
         self._tail = min(len(view), len(self._known)) if at_end else 0
@@ -85,7 +91,7 @@ class Log:
 
     def news(self, screen: Screen, repainting: bool, now: float) -> list[Entry]:
         complete = screen.lines if screen.alternate else screen.lines[: screen.cursor_y]
-        found = summaries.find_all("\n".join(complete))
+        found = summaries.find_all("\n".join(complete), running=not screen.alternate and screen.cursor_x == 0)
         top = screen.scrolled if screen.scrolled >= self._scrolled and not repainting else 0
         before = [seen for seen in self._seen if seen[1] >= top and now < seen[2]]
         unmatched = Counter(text for text, _, _ in before)

@@ -7,9 +7,9 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from termvis import paths
+from termvis.config.placement import Placement
 from termvis.errors import TermvisError
 from termvis.panes import doorbell, options
 from termvis.panes.survey import RAIL_MODULE, Pane, Survey
@@ -19,13 +19,6 @@ STRIP_ROWS = 5
 MIN_HOST_ROWS = 10
 LOCK_WAIT_S = 2.0
 _RAIL_VARIABLES = (*paths.VARIABLES, "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
-
-
-class Placement(NamedTuple):
-    side: str = "right"
-    min_host_cols: int = 60
-    min_rail_width: int = 30
-    max_rail_width: int = 44
 
 
 @contextmanager

@@ -93,7 +93,7 @@ class Phrases:
             return self.about(self.subject(values), self.counts(values)) or self(key)
         if event.kind == Kind.TURN_COMPLETE and (seconds := number(values.get("seconds"))):
             return self(f"{key}.timed", time=self.duration(seconds))
-        if detail := text(values.get("command")) or text(values.get("text")):
+        if detail := text(values.get("command")) or text(values.get("file")) or text(values.get("text")):
             return self.about(self(key), detail)
         return self.words.get(f"{key}.bare") or self(key)
 

@@ -78,6 +78,7 @@ ENGLISH: Words = {
     "signal.tool.start": "a tool started",
     "signal.tool.success": "a tool succeeded",
     "signal.tool.failure": "a tool failed",
+    "signal.file.edit": "edited",
     "signal.turn.complete": "finished",
     "signal.turn.complete.timed": "finished in {time}",
     # The panel

@@ -10,6 +10,7 @@ from termvis.panes.tmux import Tmux, literal, quoted
 
 #: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
 RPC, INLET, LOCK = "sock", "inlet", "lock"
+MAX_HOOK_BYTES = 16 << 20
 
 
 def address(tmux: Tmux, kind: str) -> str:

@@ -9,7 +9,8 @@ import os
 import socket
 from collections.abc import Callable
 
-MAX_BODY = 16 << 20
+from termvis.sidecar.address import MAX_HOOK_BYTES
+
 DEADLINE_S = 5.0
 
 log = logging.getLogger(__name__)
@@ -40,19 +41,19 @@ async def _deliver(connection: socket.socket, receive: Receiver) -> None:
     with connection:
         try:
             async with asyncio.timeout(DEADLINE_S):
-                while len(message) <= MAX_BODY + 1024:
+                while len(message) <= 2 * MAX_HOOK_BYTES:
                     await readable(connection.fileno())
                     data, more_fds, _, _ = socket.recv_fds(connection, 1 << 18, 1)
                     message += data
                     fds += more_fds
                     if not data:
                         break
-                else:
-                    raise OSError("the payload is larger than the limit of 16 MiB")
+            words, _, body = bytes(message).partition(b"\n")
+            if len(body) > MAX_HOOK_BYTES:
+                raise OSError("the payload is larger than the limit of 16 MiB")
         except OSError as error:
-            log.warning("dropped a delivery: %s", error or "it took too long")
+            log.warning("dropped a delivery: %s", str(error) or "it took too long")
             for fd in fds:
                 os.close(fd)
             return
-        words, _, body = bytes(message).partition(b"\n")
         receive(words.decode(errors="replace").split(), body, fds)

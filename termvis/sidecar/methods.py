@@ -3,6 +3,7 @@
 from termvis import wire
 from termvis.errors import TermvisError
 from termvis.sidecar.client import NO_HOST, RpcError
+from termvis.sidecar.explanation import explanation
 from termvis.sidecar.rpc import Connection, Method
 from termvis.sidecar.souls import Soul, Souls, Viewer
 from termvis.sidecar.watch import Watch
@@ -18,7 +19,18 @@ class PaneMethods:
         self._souls, self._watcher = souls, watcher
 
     def table(self) -> dict[str, Method]:
-        return {"view.subscribe": self.follow_views, "signal.subscribe": self.follow_signals}
+        return {
+            "host.explain": self.explain,
+            "signal.subscribe": self.follow_signals,
+            "view.subscribe": self.follow_views,
+        }
+
+    async def explain(self, _: Connection, params: Json) -> Json:
+        watch = await self._watch(params)
+        notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
+        notes += filter(None, [self._souls.problem])
+        why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
+        return why | {"piped": watch.drain is not None, "notes": notes}
 
     async def follow_views(self, connection: Connection, params: Json) -> Json:
         soul = (await self._watch(params)).soul

@@ -1,9 +1,13 @@
 """One watched pane: which host is in it, how its output reaches us, and what we publish about it."""
 
+import logging
 import os
 from collections.abc import Callable, Mapping
 from math import inf
 
+from termvis import untrusted
+from termvis.errors import TermvisError
+from termvis.hosts import hooks
 from termvis.hosts.catalog import GENERIC
 from termvis.hosts.observer import SHELLS, Observer
 from termvis.hosts.profile import Profile
@@ -19,6 +23,7 @@ from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, SignalEvent, signal
 from termvis.text import excerpt
 
+log = logging.getLogger(__name__)
 Profiles = Mapping[str, Profile]
 
 
@@ -37,6 +42,7 @@ class Watch:
         self.observer = Observer(profiles[GENERIC], profiles[GENERIC], GENERIC, souls.clock())
         self.drain: Drain | None = None
         self.unseen = bool(pane.options[options.UNSEEN])
+        self.hooks_heard = self.hooks_dropped = 0
         self._asked = False  # by the user, as against found by us
         self._pipe = pane.options[options.PIPE]
         self._pipe_requested = self._suspended = self._awaits_survey = False
@@ -85,6 +91,24 @@ class Watch:
         self.close_pipe()
         self.drain, self._must_look = Drain(fd, self._on_output, self._on_pipe_closed), True
         self._wake()
+
+    def receive_hook(self, host: str, sender: int, payload: bytes) -> None:
+        profile = self.observer.profile
+        others = {pane.pid for pane in self._souls.survey.panes.values() if pane.id != self.pane.id}
+        if host not in (profile.name, profile.frame_host):
+            return
+        if not hooks.is_from_pane(sender, self.pane.pid, others, profile, Processes()):
+            self.hooks_dropped += 1
+            return
+        try:
+            entry = hooks.entry(profile, untrusted.parse_json(payload, f"a hook payload from {host}"))
+        except TermvisError as error:
+            log.warning("%s", error)
+            return
+        self.hooks_heard += 1
+        if entry:
+            self.feel(self.observer.hear(entry, self._souls.clock()))
+            self._wake()
 
     def close_pipe(self) -> None:
         if self.drain:

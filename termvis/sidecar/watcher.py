@@ -190,6 +190,8 @@ class Watcher:
         match words, fds:
             case ["pipe", pane], [fd] if pane in self.watches:
                 self.watches[pane].receive_pipe(fd)
+            case ["hook", pane, host, sender], [] if pane in self.watches and sender.isdecimal():
+                self.watches[pane].receive_hook(host, int(sender), body)
             case _:
                 for fd in fds:
                     os.close(fd)

@@ -55,6 +55,7 @@ RULES = (
     Rule(Kind.TOOL_SUCCESS, +0.34, -0.06, +0.10, case="relief", when=lambda it: it.is_recovery),
     Rule(Kind.TOOL_FAILURE, -0.18, +0.22),
     Rule(Kind.TOOL_FAILURE, -0.14, -0.16, case="again", when=lambda it: it.failures_before >= 2),
+    Rule(Kind.FILE_EDIT, arousal=+0.10, dominance=+0.04),
     Rule(Kind.TURN_COMPLETE, +0.02, -0.10, +0.04),
     Rule("user.typing", arousal=+0.02),
     Rule("tool.progress", valence=+0.02),

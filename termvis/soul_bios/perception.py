@@ -24,6 +24,7 @@ _OTHER_NAMES = {
         build.success mcp.tool.success git.commit""",
     Kind.TOOL_FAILURE: """tool.call.failure shell.failure shell.command.failure test.fail build.failure
         mcp.tool.failure git.conflict""",
+    Kind.FILE_EDIT: "file.write file.patch",
     Kind.TURN_COMPLETE: "output.complete host.says.final host.output.final",
 }
 _ALIASES = {name: kind.value for kind, names in _OTHER_NAMES.items() for name in names.split()}

@@ -27,12 +27,14 @@ class Kind(StrEnum):
     TOOL_START = "tool.start"
     TOOL_SUCCESS = "tool.success"
     TOOL_FAILURE = "tool.failure"
+    FILE_EDIT = "file.edit"
     TURN_COMPLETE = "turn.complete"
 
 
 _PRIORITY = {
     Kind.HOST_WORKING: 2,
     Kind.TOOL_START: 3,
+    Kind.FILE_EDIT: 3,
     Kind.SESSION_START: 3,
     Kind.APPROVAL_PENDING: 5,
     Kind.QUESTION_PENDING: 5,
@@ -40,7 +42,7 @@ _PRIORITY = {
     Kind.HOST_ERROR: 5,
 }
 _USUAL_PRIORITY = 4
-_SOURCE: dict[str, Source] = {"user": "user.input", "tool": "tool.output"}
+_SOURCE: dict[str, Source] = {"user": "user.input", "tool": "tool.output", "file": "file.change"}
 
 
 @dataclass(frozen=True)

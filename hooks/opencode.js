@@ -1,0 +1,31 @@
+// Passes OpenCode's events on to termvis. It runs inside OpenCode, so it never throws, prints or makes it wait.
+import { spawn } from "node:child_process"
+
+const COMMAND = "termvis hook opencode >/dev/null 2>&1 || true"
+const EVENTS = new Set(["permission.replied", "session.error"])
+const TOOLS = new Set(["bash", "write", "edit"])
+
+let queue = Promise.resolve() // keeps them in order
+
+const deliver = (text) =>
+  new Promise((done) => {
+    const hook = spawn("/bin/sh", ["-c", COMMAND], { stdio: ["pipe", "ignore", "ignore"] })
+    hook.on("error", done).on("close", done)
+    hook.stdin.on("error", done).end(text)
+  })
+
+const pass = (event) => {
+  if (process.env.TMUX_PANE) queue = queue.then(() => deliver(JSON.stringify(event))).catch(() => {})
+}
+
+const passTool = (type) => async (input, output) => {
+  if (TOOLS.has(input?.tool)) pass({ type, input, output })
+}
+
+export const Termvis = async () => ({
+  event: async ({ event }) => {
+    if (EVENTS.has(event?.type)) pass(event)
+  },
+  "tool.execute.before": passTool("tool.execute.before"),
+  "tool.execute.after": passTool("tool.execute.after"),
+})

@@ -1,0 +1,1 @@
+"""Configuration: its keys, its files and their precedence, and editing them."""

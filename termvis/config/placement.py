@@ -1,0 +1,18 @@
+"""Where a rail goes. Apart from the other settings, since the launcher cannot afford to import those."""
+
+from typing import Any, Literal, NamedTuple
+
+Side = Literal["left", "right"]
+
+
+class Placement(NamedTuple):
+    side: Side = "right"
+    min_host_cols: int = 60
+    min_rail_width: int = 30
+    max_rail_width: int = 44
+
+    @classmethod
+    def of(cls, settings: dict[str, Any]) -> "Placement":
+        given = settings.get("life", {}).get("layout", {})
+        keys = ("side", "minHostCols", "minRailWidth", "maxRailWidth")
+        return cls(*(given.get(key, default) for key, default in zip(keys, cls(), strict=True)))

@@ -1,0 +1,214 @@
+"""Every setting. The docstrings become the schema's descriptions and docs/settings.md."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from termvis import wire
+from termvis.config.placement import Placement, Side
+from termvis.wire import Limits
+
+Language = Literal["en", "zh", "ja"]
+Archetype = Literal["quiet-oracle", "warm-scout", "playful-synth", "custom"]
+ThemeName = Literal["moon-white-flow", "neon-vein", "dawn-glass"]
+Fit = Literal["contain", "cover", "stretch"]
+SoulMode = Literal["companion", "minimal", "transparent"]
+PictureMode = Literal["kitty", "iterm", "sixels", "symbols-truecolor", "symbols-256", "mono", "ascii", "plain"]
+Provider = Literal["auto", "openai", "deepseek", "anthropic", "ollama", "codex", "none"]
+
+Name = Annotated[str, Limits(min_length=1, max_length=60)]
+Text = Annotated[str, Limits(max_length=500)]
+Path = Annotated[str, Limits(max_length=1000, pattern=r"^[^\x00]+$")]
+Level = Annotated[int, Limits(ge=0, le=3)]
+Cells = Annotated[int, Limits(ge=4, le=200)]
+Align = Annotated[str, Limits(pattern=r"^(top|mid|bottom),(left|mid|right)$")]
+Scale = Literal["max"] | Annotated[float, Limits(gt=0, le=100)]
+Variable = Annotated[str, Limits(max_length=64, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Url = Annotated[str, Limits(max_length=500, pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+_PLACEMENT = Placement()
+
+
+def _key(name: str) -> str:
+    return "baseURL" if name == "base_url" else wire.camel(name)
+
+
+class Section(wire.Record):
+    __pydantic_config__: ClassVar[wire.Json] = {**wire.Record.__pydantic_config__, "alias_generator": _key}
+
+
+@dataclass(frozen=True)
+class Ui(Section):
+    language: Language = "en"
+    """Of the rail, the reader, `setup` and the soul's speech."""
+
+
+@dataclass(frozen=True)
+class Render(Section):
+    backend: Literal["auto", "bundled", "system", "disabled"] = "auto"
+    """Which chafa draws pictures: `bundled` is chafa.py, `system` the program, and `auto` the first that is there."""
+    chafa_path: Path | None = None
+    """The chafa program, 1.12 or newer. Setting it makes `auto` prefer it."""
+    prefer_pixel_protocol: bool = True
+    """Whether `termvis render` may use kitty, iterm and sixels."""
+    fallback_chain: tuple[PictureMode, ...] = (
+        "kitty", "iterm", "sixels", "symbols-truecolor", "symbols-256", "mono", "ascii", "plain",
+    )  # fmt: skip
+    """What `termvis render` tries, in order."""
+    symbols: Annotated[str, Limits(max_length=100, pattern=r"^[a-z]+([+,-][a-z]+)*$")] = "half+quad+space"
+    """chafa's symbol classes, for your own pictures."""
+    font_ratio: Annotated[str, Limits(pattern=r"^[1-9]\d?/[1-9]\d?$")] = "1/2"
+    """A cell's width to its height."""
+    timeout_ms: Annotated[int, Limits(ge=100, le=60_000)] = 5000
+    """How long the chafa program may take."""
+
+
+@dataclass(frozen=True)
+class Theme(Section):
+    name: ThemeName = "moon-white-flow"
+    """The rail's colours."""
+    background: Literal["auto", "dark", "light"] = "auto"
+    """Your terminal's. `auto` asks it."""
+    minimum_contrast: Annotated[float, Limits(ge=1, le=21)] = 4.5
+    """Text colours are moved until they have this contrast with the background."""
+    respect_no_color: bool = True
+    """Whether `NO_COLOR` is obeyed."""
+
+
+@dataclass(frozen=True)
+class Accessibility(Section):
+    screen_reader_mode: bool = False
+    """Plain sentences in place of the rail, in a pane under the host."""
+    reduce_motion: bool = False
+    """No blinking, breathing or beating."""
+
+
+@dataclass(frozen=True)
+class MoodDisplay(Section):
+    show_heartbeat: bool = True
+    """Whether the rail shows the pulse."""
+
+
+@dataclass(frozen=True)
+class Layout(Section):
+    side: Side = _PLACEMENT.side
+    """On the right, the host keeps its pane number."""
+    min_host_cols: Annotated[int, Limits(ge=20, le=500)] = _PLACEMENT.min_host_cols
+    """If the host would have fewer columns, the rail becomes a strip under it."""
+    min_rail_width: Annotated[int, Limits(ge=10, le=200)] = _PLACEMENT.min_rail_width
+    """In columns. The rail takes a quarter of the pane, within these bounds."""
+    max_rail_width: Annotated[int, Limits(ge=10, le=200)] = _PLACEMENT.max_rail_width
+    """In columns."""
+
+
+@dataclass(frozen=True)
+class SpeakingStyle(Section):
+    brevity: Level = 2
+    """Higher is shorter."""
+    warmth: Level = 2
+    """From matter-of-fact to warm."""
+    metaphor: Level = 1
+    """From literal to figurative."""
+    emoji: Level = 0
+    """From none to many."""
+
+
+@dataclass(frozen=True)
+class Persona(Section):
+    name: Name = "Termvis Soul"
+    """What the soul is called."""
+    archetype: Archetype = "quiet-oracle"
+    """The built-in character, and its manner. `custom` leaves the manner to `role`, `style` and `traits`."""
+    role: Text = ""
+    """What it is to you, such as "pair programmer"."""
+    style: Text = ""
+    """How it speaks, such as "dry and exact"."""
+    traits: Annotated[tuple[Name, ...], Limits(max_length=12)] = ("calm", "observant", "helpful")
+    """A few adjectives."""
+    speaking_style: SpeakingStyle = field(default_factory=SpeakingStyle)
+
+
+@dataclass(frozen=True)
+class Soul(Section):
+    enabled: bool = True
+    """Off, the rail shows only the state and the signals, and no model is called."""
+    mode: SoulMode = "companion"
+    """`companion` shows everything; `minimal` leaves out the avatar and the signals; `transparent` leaves out the
+    avatar and speech, and shows the numbers."""
+    narration: Text = ""
+    """A standing note of your own in the panel."""
+    reply: Text = ""
+    """Words of your own for the soul to say when the host starts."""
+    session: Annotated[str, Limits(pattern=r"^[A-Za-z0-9_.-]{1,120}$")] | None = None
+    """A session id by which programs can address the soul, besides its pane's id."""
+    persona: Persona = field(default_factory=Persona)
+
+
+@dataclass(frozen=True)
+class Life(Section):
+    title: Text = ""
+    """The rail's heading, in place of the soul's name."""
+    message: Text = ""
+    """A line under the state, while the host has nothing to show there."""
+    avatar: Path | None = None
+    """A PNG, JPEG, GIF, WebP or SVG, or a folder with one for each emotion. Relative to the file that names it."""
+    avatar_width: Cells | None = None
+    """The most columns that the avatar takes."""
+    avatar_height: Annotated[int, Limits(ge=2, le=100)] | None = None
+    """The most rows that the avatar takes."""
+    avatar_fit: Fit = "contain"
+    """How your image fills its box."""
+    avatar_align: Align = "mid,mid"
+    """`top`, `mid` or `bottom`, then `left`, `mid` or `right`."""
+    avatar_scale: Scale = "max"
+    """`max`, or a factor on the fitted size."""
+    max_fps: Annotated[int, Limits(ge=1, le=12)] = 4
+    """The most frames a second."""
+    trace: bool = False
+    """Keep each signal in `signals.jsonl` in the state folder, up to 2 MiB."""
+    layout: Layout = field(default_factory=Layout)
+    soul: Soul = field(default_factory=Soul)
+
+
+@dataclass(frozen=True)
+class Llm(Section):
+    provider: Provider = "auto"
+    """Who writes the soul's sentences. Nothing is sent while `security.network` is off."""
+    model: Annotated[str, Limits(max_length=200, pattern=r"^[\w@][^\s]*$")] | None = None
+    """By default, the provider's small model."""
+    api_key_env: Variable | None = None
+    """The name of the variable that holds the key; never the key."""
+    base_url: Url | None = None
+    """For a compatible server."""
+
+
+@dataclass(frozen=True)
+class Cognition(Section):
+    llm: Llm = field(default_factory=Llm)
+
+
+@dataclass(frozen=True)
+class Security(Section):
+    network: bool = False
+    """Your consent to calling a model. `termvis setup --provider` gives it."""
+
+
+@dataclass(frozen=True)
+class Settings(Section):
+    """termvis's configuration."""
+
+    version: Literal[1] = 1
+    """Of this file's format."""
+    profile: Name = "default"
+    """A name for this set-up. The rail shows any but `default`."""
+    ui: Ui = field(default_factory=Ui)
+    theme: Theme = field(default_factory=Theme)
+    accessibility: Accessibility = field(default_factory=Accessibility)
+    mood: MoodDisplay = field(default_factory=MoodDisplay)
+    life: Life = field(default_factory=Life)
+    render: Render = field(default_factory=Render)
+    cognition: Cognition = field(default_factory=Cognition)
+    security: Security = field(default_factory=Security)
+
+
+def from_json(values: wire.Json) -> Settings:
+    """From values that have been validated."""
+    return wire.decode(Settings, values)

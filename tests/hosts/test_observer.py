@@ -1,0 +1,206 @@
+"""The ways in which watchers get a host wrong, on screens that we paint."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termvis.hosts import catalog, hooks, profile
+from termvis.hosts.observer import Observer
+from termvis.hosts.reports import Reports
+from termvis.stream import Stream
+
+RULE = "─" * 40
+PROFILES = {name: profile.built_in(name) for name in catalog.files(catalog.BUILT_IN)}
+
+
+class Scene:
+    def __init__(self, host, first="", cols=80, rows=24):
+        self.now, self.signals, self.states = 0.0, [], []
+        self.stream = Stream(Observer(PROFILES[host], PROFILES["generic"], host, 0.0), cols, rows, 0.0)
+        self.paint(first)
+
+    @property
+    def state(self):
+        return self.stream.observer.context.state
+
+    def kinds(self):
+        return [signal.kind for signal in self.signals if signal.kind != "host.working"]
+
+    def write(self, text, wait=1.0):
+        self._keep(self.stream.output(text.replace("\n", "\r\n").encode(), self.now))
+        return self.wait(wait)
+
+    def paint(self, text, wait=1.0):
+        return self.write("\x1b[H\x1b[J" + text, wait)
+
+    def hook(self, wait=0.1, **payload):
+        self._keep(self.stream.hear(hooks.entry(self.stream.observer.profile, payload), self.now))
+        return self.wait(wait)
+
+    def wait(self, seconds):
+        self.now += seconds
+        self._keep(self.stream.advance(self.now))
+        return self
+
+    def _keep(self, changes):
+        for change in changes:
+            self.signals += change.signals
+            self.states.append(change.frame.host.state)
+
+
+def claude(transcript="", draft="", footer="  ⏸ manual mode on"):
+    return f"{transcript}\n\n{RULE}\n❯ {draft}\n{RULE}\n{footer}"
+
+
+SPINNING = claude("❯ go on\n\n✢ Musing… (3s)")
+DIALOG = f"{RULE}\n Bash command\n╌╌╌╌\n make\n╌╌╌╌\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n esc to cancel"
+
+
+def test_an_interruption_needs_no_hook_and_is_no_finished_turn():
+    scene = Scene("claude", claude()).hook(hook_event_name="UserPromptSubmit", prompt="go on").paint(SPINNING)
+    scene.paint(claude("❯ go on\n\n∷ Interrupted · What should Claude do instead?"))
+    assert (scene.state, scene.kinds()) == ("idle", ["user.submit", "user.interrupt"])
+
+
+def test_a_prompt_that_is_handed_back_was_interrupted():
+    scene = Scene("claude", claude()).paint(SPINNING).paint(claude(draft="go on"))
+    assert scene.kinds() == ["user.submit", "user.interrupt"]
+
+
+def test_after_an_approval_a_long_tool_is_work():
+    scene = Scene("claude", SPINNING).paint(DIALOG)
+    assert (scene.state, scene.stream.observer.context.detail) == ("approval", "make")
+    assert scene.paint(SPINNING, wait=30).state == "working"
+
+
+def test_one_dialog_after_another_is_two_requests():
+    scene = Scene("claude", SPINNING).paint(DIALOG).paint(DIALOG).paint(DIALOG.replace("make", "ls"))
+    assert [signal.payload["command"] for signal in scene.signals[1:]] == ["make", "ls"]
+
+
+@pytest.mark.parametrize("words", ["Shall I open a PR, if yes?", "✢ Musing… (esc to interrupt)", DIALOG, claude()])
+def test_words_in_an_answer_or_a_draft_are_not_state(words):
+    indented = words.replace("\n", "\n  ")
+    scene = Scene("claude", claude(f"● {indented}"), rows=40).paint(claude(draft=indented), wait=10)
+    assert set(scene.states) == {"idle"}
+
+
+@pytest.mark.parametrize("glyph", "·✢*✶✻✽")
+def test_a_custom_status_line_hides_no_work(glyph):
+    assert Scene("claude", claude(f"{glyph} Musing…", footer="  main\n  $0.12\n  83% left")).state == "working"
+
+
+@pytest.mark.parametrize("bullet", "•◦")
+def test_codex_is_read_without_its_reports(bullet):
+    assert Scene("codex", f"{bullet} Working (4s • esc to interrupt)\n\n{RULE}\n› \n{RULE}\n  model").state == "working"
+
+
+def test_a_dialog_in_new_words_is_still_a_dialog_and_a_menu_is_not():
+    unknown = f"{RULE}\n A server wants in\n ❯ Let it\n   Keep it out"
+    assert Scene("claude", SPINNING).paint(unknown).state == "approval"
+    assert Scene("claude", claude()).paint(unknown).state == "idle"
+
+
+def test_an_unrecognised_screen_holds_the_state_and_says_so():
+    scene = Scene("claude", SPINNING).paint("something quite new", wait=20)
+    assert (scene.state, scene.stream.observer.reading) == ("working", None)
+
+
+def test_a_profile_that_never_fits_gives_way_to_the_generic_one():
+    scene = Scene("claude", "a new design").wait(6)
+    assert (scene.state, scene.stream.observer.is_stale) == ("idle", True)
+    assert scene.write("\nProceed? (y/n) ").state == "approval"
+
+
+def test_a_blank_moment_is_no_finished_turn():
+    scene = Scene("claude", SPINNING).paint(claude("❯ go on"), wait=0.3).paint(SPINNING)
+    assert set(scene.states) == {"working"}
+    assert scene.paint(claude("❯ go on\n\n✻ Baked for 4s")).kinds() == ["turn.complete"]
+
+
+def test_a_turn_is_not_over_while_its_shell_runs():
+    scene = Scene("claude", SPINNING).paint(claude("✻ Baked for 4s · 1 shell still running"), wait=5)
+    assert (scene.state, scene.kinds()) == ("idle", [])
+    assert scene.paint(SPINNING).paint(claude("✻ Baked for 1s")).kinds() == ["turn.complete"]
+
+
+def test_old_entries_are_no_news_after_attaching_resuming_or_scrolling_back():
+    failed = "❯ test it\n● Bash(make)\n  ⎿  Error: Exit code 2\n"
+    assert Scene("claude", claude(failed + "✢ Musing…")).wait(5).kinds() == []
+    assert Scene("claude", claude()).paint(claude(failed + "✻ Baked for 4s"), wait=5).paint(SPINNING).kinds() == [
+        "user.submit"
+    ]
+
+
+def test_the_same_failure_again_is_another_failure():
+    scene, transcript = Scene("claude", SPINNING, rows=12), ""
+    for _ in range(6):
+        scene.paint(claude(f"{transcript}● Bash(make)\n  ⎿  Running…\n✢ Musing…"))
+        transcript += "● Bash(make)\n  ⎿  Error: Exit code 2\n"
+        scene.paint(claude(f"{transcript}✢ Musing…")).paint(claude(f"{transcript}✶ Musing…"))
+    assert scene.kinds() == ["tool.start", "tool.failure"] * 6
+
+
+def test_praise_counts_only_in_the_users_prompt():
+    scene = Scene("claude", claude()).paint(claude("❯ go on\n● Thanks! Great work.\n✢ Musing…", draft="thanks!"))
+    assert scene.kinds() == ["user.submit"]
+
+
+def test_a_prompts_words_are_not_kept():
+    scene = Scene("claude", claude()).hook(hook_event_name="UserPromptSubmit", prompt="hunter2")
+    assert [signal.payload for signal in scene.signals] == [{}]
+
+
+@pytest.mark.parametrize(
+    ("line", "state"),
+    [
+        ("Do you want to continue? [Y/n] ", "approval"),
+        ("Overwrite (y/n)? ", "approval"),
+        ("Are you sure you want to continue connecting (yes/no/[fingerprint])? ", "approval"),
+        ("(1/2) Stage this hunk [y,n,q,a,d,?]? ", "approval"),
+        ("Run shell command? (Y)es/(N)o/(D)on't ask again [Yes]: ", "approval"),
+        ("x" * 75 + " ok? [y/N] ", "approval"),
+        ("[sudo] password for dev: ", "question"),
+        ("Continue? [y/N] y\n", "idle"),
+        ("dev@box:~$ echo [y/N] ", "idle"),
+        ("The docs say to answer [y/N] here.\n$ ", "idle"),
+    ],
+)
+def test_generic_prompts(line, state):
+    assert Scene("generic", line).state == state
+
+
+def test_generic_activity_is_work_and_typing_is_not():
+    scene = Scene("generic", "$ ")
+    for key in "make all":
+        scene.write(key, wait=0.3)
+    assert set(scene.states) == {"idle"}
+    for step in range(5):
+        scene.write(f"\ncompiling {step}")
+    assert (scene.state, scene.write("\n$ ").state) == ("working", "idle")
+
+
+def test_generic_summaries_count_once_each_however_alike():
+    scene, run = Scene("generic", "$ ", rows=8), "pytest\n\n=== 1 failed, 2 passed in 0.10s ===\n$ "
+    for _ in range(8):
+        scene.write(run, wait=3).write("x", wait=3)
+    assert scene.kinds() == ["tool.failure"] * 8
+
+
+@given(st.binary(max_size=40), st.data())
+def test_reports_are_read_however_the_output_is_split(noise, data):
+    output, reports = noise + b"\x18\x1b\\\x1b]7501;state=working:app=x\x1b\\", Reports()
+    cut = data.draw(st.integers(0, len(output)))
+    news = [reports.feed(output[:cut]), reports.feed(output[cut:])]
+    assert (reports.text, any(news)) == ("7501;state=working:app=x", True)
+
+
+pieces = [RULE, "❯ ", "› ", "● Bash(x)", "  ⎿  ", "  ┃", "  ┃  $ x", "│ ", "▄" * 20, " > ", "▀" * 20, "╰──╯", " ", "\n"]
+
+
+@given(st.sampled_from(sorted(PROFILES)), st.lists(st.lists(st.sampled_from(pieces) | st.text(max_size=5)), max_size=4))
+def test_no_screen_breaks_the_reading(host, screens):
+    scene = Scene(host)
+    for parts in screens:
+        scene.paint("\n".join(parts))
+    assert scene.wait(10).stream.observer.due > scene.now
