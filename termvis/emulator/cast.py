@@ -60,8 +60,8 @@ def read_cast(path: str | Path) -> Cast:
         raise line.error("only asciicast v2 and v3 can be read; `asciinema convert` makes them")
     relative = header["version"] == 3
     term = header["term"] if isinstance(header.get("term"), dict) else {}
-    cols, rows = (term.get("cols"), term.get("rows")) if relative else (header.get("width"), header.get("height"))
-    _check_size(line, cols, rows)
+    size = (term.get("cols"), term.get("rows")) if relative else (header.get("width"), header.get("height"))
+    cols, rows = _checked_size(line, *size)
     command, timestamp = header.get("command") or "", header.get("timestamp")
     if not isinstance(command, str):
         raise line.error("the command must be a string")
@@ -82,7 +82,7 @@ def _events(lines: Iterator[_Line], relative: bool) -> Iterator[Event]:
         if code == "r":
             if not (size := _SIZE.fullmatch(data)):
                 raise line.error('a resize must be "COLSxROWS", such as "80x24"')
-            _check_size(line, int(size[1]), int(size[2]))
+            _checked_size(line, int(size[1]), int(size[2]))
         # Recorders that stamp input and output on separate threads can write them slightly out of order.
         at = round(at + time, 9) if relative else max(at, float(time))
         yield Event(at, code, _encodable(data))
@@ -120,9 +120,10 @@ def _read_line(file: BufferedIOBase, line: _Line) -> bytes:
     return raw
 
 
-def _check_size(line: _Line, cols: object, rows: object) -> None:
+def _checked_size(line: _Line, cols: object, rows: object) -> tuple[int, int]:
     if not (type(cols) is int and type(rows) is int and 0 < cols <= MAX_COLS and 0 < rows <= MAX_ROWS):
         raise line.error(f"the terminal must have 1 to {MAX_COLS} columns and 1 to {MAX_ROWS} rows")
+    return cols, rows
 
 
 def _is_number(value: Any, limit: float) -> bool:

@@ -3,6 +3,7 @@
 pyte keeps the cursor, margins, modes, tab stops and title. The cells are in a Grid, because pyte's buffer has no
 scrollback, no record of wrapping, and no room for dim or for the kinds of underline.
 As in both, a cursor one past the last column means that a wrap is pending.
+As in tmux, it can be further out when the alternate screen has just become narrower.
 """
 
 import re
@@ -113,7 +114,7 @@ class Display(pyte.Screen):
 
     def _combine(self, char: str) -> bool:
         """Whether the character belongs to the cell before the cursor."""
-        if not self.cursor.x:
+        if not 0 < self.cursor.x <= self.columns:
             return False
         x, (text, style) = self.row.before(self.cursor.x)
         if not text or not characters.joins(text, char):
@@ -205,7 +206,8 @@ class Display(pyte.Screen):
         self.grid.scroll(self.region.top, self.region.bottom + 1, count, self.blank)
 
     def scroll_down(self, count: int) -> None:
-        self.grid.insert(self.region.top, self.region.bottom + 1, count, self.blank)
+        for _ in range(min(count, self.lines)):
+            self.grid.insert(self.region.top, self.region.bottom + 1, 1, self.blank)
 
     # Editing
 

@@ -31,6 +31,7 @@ class Grid:
 
     def insert(self, top: int, end: int, count: int, blank: Style) -> None:
         count = min(count, end - top)
+        self._unwrap(top + count - 1)  # as tmux does, though that row and the next move together
         del self.rows[end - count : end]
         self.rows[top:top] = self._blanks(count, blank)
         self._unwrap(top - 1)
@@ -59,7 +60,7 @@ class Grid:
         self.cols = cols
         for row in self.rows:
             row.touch()
-        return (min(x, cols), y) if self.alternate else self._reflow(x, y)
+        return (x, y) if self.alternate else self._reflow(x, y)
 
     def _shorten(self, rows: int, y: int) -> int:
         """Rows below the cursor are dropped first, whatever they hold."""
@@ -80,8 +81,14 @@ class Grid:
     def _reflow(self, x: int, y: int) -> tuple[int, int]:
         cursor_row, height = self.rows[y], len(self.rows)
         flowed: list[Row] = []
-        for line in _lines([*self._history, *self.rows]):
+        for start, line in _lines([*self._history, *self.rows]):
             pieces = list(_fold(line, self.cols))
+            # tmux counts the returnable rows from the oldest here, though it takes back the newest.
+            growth = len(pieces) - len(line)
+            if growth > 0 and start <= self._returnable:
+                self._returnable += growth
+            elif growth < 0 and len(flowed) < self._returnable:
+                self._returnable = max(len(flowed), self._returnable + growth)
             if cursor_row in line:
                 before = line[: line.index(cursor_row)]
                 offset = sum(row.used for row in (before if x < cursor_row.used else line))
@@ -90,9 +97,8 @@ class Grid:
             flowed += pieces
         flowed += [Row() for _ in range(height - len(flowed))]
         top = len(flowed) - height
-        growth = top - len(self._history)
-        self.scrolled += growth
-        self._returnable = max(0, self._returnable + growth)
+        self.scrolled += top - len(self._history)
+        self._returnable = min(self._returnable, top)
         self._history, self.rows = deque(flowed[:top], HISTORY_LIMIT), flowed[top:]
         return (x, y - top) if y >= top else (0, 0)
 
@@ -114,12 +120,12 @@ class Grid:
             (self.rows if y >= 0 else self._history)[y].wrapped = False
 
 
-def _lines(rows: list[Row]) -> Iterator[list[Row]]:
-    """Rows, grouped as they were before they wrapped."""
+def _lines(rows: list[Row]) -> Iterator[tuple[int, list[Row]]]:
+    """Rows, grouped as they were before they wrapped, with the index of the first."""
     start = 0
     for end, row in enumerate(rows, 1):
-        if not row.wrapped or end == len(rows):
-            yield rows[start:end]
+        if not row.wrapped or end == len(rows) or not (rows[end].used or rows[end].wrapped):
+            yield start, rows[start:end]
             start = end
 
 

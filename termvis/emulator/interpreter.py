@@ -14,7 +14,7 @@ _MAX_PARAMETER = 2**31 - 1  # tmux drops a sequence that has a larger one
 _MAX_TITLES = 10
 _CSI = re.compile(r"([<-?]?)([0-9:;]*)")
 _TITLE = re.compile(r"0*[02];(.*)", re.DOTALL)
-_C0 = dict.fromkeys(range(32))
+_UNPRINTABLE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)])
 
 _CONTROLS: dict[str, Callable[[Display], None]] = {
     "\b": Display.backspace,
@@ -89,7 +89,7 @@ class Interpreter:
     def string(self, introducer: str, body: str) -> None:
         """An APC string sets the title too, as in GNU screen."""
         self._repeatable = ""
-        body = body.translate(_C0)
+        body = body.translate(_UNPRINTABLE)
         if introducer == "_":
             self._display.set_title(body)
         elif introducer == "]" and (title := _TITLE.match(body)):

@@ -52,12 +52,12 @@ class Row:
             self._put(start, " " * (end - start), blank)
 
     def insert(self, x: int, count: int, cols: int, blank: Style) -> None:
-        count = min(count, cols - x)
+        count = max(0, min(count, cols - x))
         self._move(x, x + count, cols - x - count)
         self.erase(x, x + count, blank)
 
     def delete(self, x: int, count: int, cols: int, blank: Style) -> None:
-        count = min(count, cols - x)
+        count = max(0, min(count, cols - x))
         self._move(x + count, x, cols - x - count)
         self.erase(cols - count, cols, blank)
 
@@ -77,7 +77,7 @@ class Row:
         self.touch()
 
     def _move(self, source: int, target: int, count: int) -> None:
-        if count:
+        if count > 0:
             self._extend(max(source, target) + count)
             self.chars[target : target + count] = self.chars[source : source + count]
             self.styles[target : target + count] = self.styles[source : source + count]

@@ -1,4 +1,8 @@
-"""A terminal that shows what a tmux pane would. Where versions of tmux differ, it follows 3.6."""
+"""A terminal that shows what a tmux pane would. Where versions of tmux differ, it follows 3.6.
+
+The exceptions are where 3.6a keeps a tab in a captured line, runs adjacent flags into one cell, and breaks a reflowed
+line of wide characters early. There it follows 3.2a and 3.3a.
+"""
 
 import codecs
 

@@ -1,0 +1,115 @@
+"""Splitting, noise, bounds, and what is read from the emulator."""
+
+import random
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termvis.emulator.style import Cell, Style
+from termvis.emulator.terminal import MAX_COLS, MAX_ROWS, Emulator
+from tests.emulator.cases import CASES, SINCE_3_6
+
+OUTPUTS = [step.encode() for steps in CASES.values() for step in steps if isinstance(step, str)]
+OUTPUTS += [output.encode() for output, _, _ in SINCE_3_6.values()]
+sizes = st.tuples(st.integers(1, 12), st.integers(1, 6))
+streams = st.lists(st.sampled_from(OUTPUTS) | st.binary(max_size=8), max_size=12).map(b"".join)
+
+
+def after(*chunks, size=(10, 5)):
+    emulator = Emulator(*size)
+    for chunk in chunks:
+        emulator.feed(chunk)
+    return emulator
+
+
+def state(emulator):
+    return emulator.screen(), emulator.cells()
+
+
+def test_each_case_may_come_a_byte_at_a_time():
+    for output in OUTPUTS:
+        assert state(after(*(bytes([byte]) for byte in output))) == state(after(output)), output
+
+
+@given(streams, sizes, st.lists(st.integers(0, 400)))
+def test_output_may_be_split_anywhere(data, size, cuts):
+    edges = [0, *sorted(cuts), None]
+    chunks = [data[edges[n] : edges[n + 1]] for n in range(len(edges) - 1)]
+    assert state(after(*chunks, size=size)) == state(after(data, size=size))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_noise_and_resizes_leave_a_sound_screen(seed):
+    chance = random.Random(seed)
+    emulator, cols, rows = Emulator(10, 5), 10, 5
+    for _ in range(1000):
+        if chance.random() < 0.2:
+            cols, rows = chance.randint(1, 12), chance.randint(1, 6)
+            emulator.resize(cols, rows)
+        sequence = f"\x1b[{chance.choice([0, 1, 2, 7, 2**31 - 1])}{chr(chance.randint(64, 126))}".encode()
+        emulator.feed(chance.choice([chance.randbytes(20), chance.choice(OUTPUTS)[chance.randrange(3) :], sequence]))
+        screen, cells = state(emulator)
+        assert screen.size == (cols, rows)
+        assert 0 <= screen.cursor_x <= (12 if screen.alternate else cols)
+        assert 0 <= screen.cursor_y < rows and screen.scrolled >= 0
+        assert {len(row) for row in cells} == {cols}
+        assert screen.lines == tuple("".join(cell.text for cell in row).rstrip(" ") for row in cells)
+        assert not any(char < " " or "\x7f" <= char < "\xa0" for char in "".join(screen.lines) + screen.title)
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "megabytes"),
+    [(b"", b"x", 1), (b"\x1b]2;", b"x", 20), (b"\x1b_", b"x", 20), (b"\x1bPq", b"x", 20), (b"\x1b[", b"1;", 0.1)],
+)
+def test_memory_stays_bounded_on_what_never_ends(start, filler, megabytes):
+    emulator, data = after(start, size=(40, 5)), filler * int(megabytes * 1e6)
+    tracemalloc.start()
+    emulator.feed(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3e6
+    emulator.feed(b"\x1b\\\x1b[H\x1b[2Jwell")
+    assert (emulator.screen().lines[0], emulator.screen().title) == ("well", "")
+
+
+def test_scrolled_goes_on_counting_past_the_rows_that_are_kept():
+    assert after(b"x\r\n" * 5004).screen().scrolled == 5000
+
+
+def test_invalid_utf8_is_replaced():
+    assert after(b"a\xffb\xe4\xb8c").screen().lines[0] == "a\ufffdb\ufffdc"
+
+
+def test_an_unterminated_string_can_be_abandoned():
+    emulator = after(b"\x1bPqlost")
+    emulator.abandon_string()
+    emulator.feed(b"found\x1b[")
+    emulator.abandon_string()
+    emulator.feed(b"Cit")
+    assert emulator.screen().lines[0] == "found it"
+
+
+def test_cells_hold_text_style_and_glyph():
+    row = after("\x1b[2;38;5;9m中\x1b[m\x1b(0q".encode()).cells()[0]
+    assert row[:2] == (Cell("中", Style(fg=9, dim=True)), Cell("", Style(fg=9, dim=True)))
+    assert (row[2].text, row[2].glyph, row[3]) == ("q", "─", Cell())
+
+
+def test_dirty_rows_are_those_that_changed():
+    emulator = after(b"one\r\ntwo")
+    assert emulator.take_dirty() == [0, 1, 2, 3, 4]
+    emulator.feed(b"\x1b[H\x1b[Kone")
+    assert emulator.take_dirty() == []
+    emulator.feed(b"\r\n\x1b[1mtwo")
+    assert emulator.take_dirty() == [1]
+    emulator.feed(b"\x1b[T")
+    assert emulator.take_dirty() == [0, 1, 2]
+
+
+def test_a_size_beyond_the_limits_is_clamped():
+    emulator = Emulator(0, -1)
+    assert emulator.screen().size == (1, 1)
+    emulator.resize(10**9, 10**9)
+    assert emulator.screen().size == (MAX_COLS, MAX_ROWS)
