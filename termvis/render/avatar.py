@@ -13,6 +13,7 @@ from collections.abc import Callable
 from zlib import crc32
 
 from termvis import __version__, paths
+from termvis.config.settings import Settings
 from termvis.errors import TermvisError
 from termvis.render import text_art
 from termvis.render.cells import Cell, Line, blank, centre
@@ -30,7 +31,9 @@ _NICENESS = 10
 
 
 class Avatar:
-    def __init__(self, character: str, depth: Depth, styles: Styles) -> None:
+    def __init__(self, settings: Settings, depth: Depth, styles: Styles) -> None:
+        archetype = settings.life.soul.persona.archetype
+        character = DEFAULT_CHARACTER if archetype == "custom" else archetype
         self._artwork = os.path.join(os.path.dirname(__file__), "characters", f"{character}.toml")
         self._depth, self._styles = depth, styles
         self._sheet: _Sheet | None = None

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from termvis.render.avatar import DEFAULT_CHARACTER, Avatar
+from termvis.config.settings import Settings
+from termvis.render.avatar import Avatar
 from termvis.render.cells import Line
 from termvis.render.colors import color_depth
 from termvis.render.layout import layout
@@ -24,11 +25,10 @@ class Rail:
         environ: Mapping[str, str],
         theme: Theme = THEMES[DEFAULT_THEME],
         words: Words = ENGLISH,
-        character: str = DEFAULT_CHARACTER,
     ) -> None:
         depth = color_depth(environ)
         self._styles, self._say = Styles(theme, depth), Phrases(words)
-        self._avatar = Avatar(character, depth, self._styles)
+        self._avatar = Avatar(Settings(), depth, self._styles)
         self._screen = Screen()
         self._rhythm: Rhythm | None = None
         self._view: View | None = None
