@@ -7,15 +7,18 @@ import time
 from contextlib import suppress
 
 from termvis import wire
+from termvis.config.load import Values, load, merge
+from termvis.config.settings import from_json
 from termvis.panes.tmux import Tmux
 from termvis.render.rail import Rail
 from termvis.render.terminal import Terminal
 from termvis.view import View
 
 
-def show_rail(tmux: Tmux, host: str) -> None:
+def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> None:
     """Until the host ends, or the user closes it."""
-    rail, view = Rail(os.environ), None
+    values = load(os.getcwd(), flags, checker=None).values
+    rail, view = Rail(os.environ, from_json(values)), None
     with Terminal() as terminal, suppress(EOFError):
         terminal.write(rail.paint(None, time.time(), *terminal.size))
         from termvis.sidecar.feed import Feed  # after the first paint, which the user is waiting for
@@ -30,6 +33,8 @@ def show_rail(tmux: Tmux, host: str) -> None:
                 if method == "ended":
                     return
                 view = wire.decode(View, params)
+            if news and view and (wanted := merge(view.settings, flags or {})) != values:
+                values, rail = wanted, Rail(os.environ, from_json(wanted))
             if feed.is_lost:
                 view = None
             keys, resized = terminal.events()

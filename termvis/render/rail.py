@@ -10,9 +10,9 @@ from termvis.render.layout import layout
 from termvis.render.phrases import Phrases
 from termvis.render.rhythm import MAX_FPS, Moment, Rhythm
 from termvis.render.screen import Screen, printed
-from termvis.render.themes import DEFAULT_THEME, THEMES, Styles, Theme
+from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
 from termvis.render.widgets import Row, Widgets
-from termvis.render.words import ENGLISH, Words
+from termvis.render.words import ENGLISH
 from termvis.soul_bios.frame import Emotion
 from termvis.view import View
 
@@ -20,14 +20,9 @@ from termvis.view import View
 class Rail:
     """A view of None means that the sidecar has not answered yet."""
 
-    def __init__(
-        self,
-        environ: Mapping[str, str],
-        theme: Theme = THEMES[DEFAULT_THEME],
-        words: Words = ENGLISH,
-    ) -> None:
+    def __init__(self, environ: Mapping[str, str], settings: Settings = Settings()) -> None:
         depth = color_depth(environ)
-        self._styles, self._say = Styles(theme, depth), Phrases(words)
+        self._styles, self._say = Styles(THEMES[DEFAULT_THEME], depth), Phrases(ENGLISH)
         self._avatar = Avatar(Settings(), depth, self._styles)
         self._screen = Screen()
         self._rhythm: Rhythm | None = None

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from termvis.config.settings import Settings
 from termvis.render.phrases import Event, Phrases, event, number, text
-from termvis.render.words import ENGLISH, Words
+from termvis.render.words import ENGLISH
 from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.frame import Fact, SoulFrame
 from termvis.soul_bios.signals import Kind
@@ -21,8 +22,8 @@ _GOES_ON = (Kind.USER_SUBMIT, Kind.TOOL_START, Kind.TOOL_SUCCESS)
 class Reader:
     """A state and its signal may come in one view or in two, in either order. The state does the talking."""
 
-    def __init__(self, words: Words = ENGLISH) -> None:
-        self._say = Phrases(words)
+    def __init__(self, settings: Settings = Settings()) -> None:
+        self._say = Phrases(ENGLISH)
         self._last: View | None = None
         self._completion: Event | None = None  # kept until the host is idle
         self._hazard: Fact | None = None  # the last one warned of
