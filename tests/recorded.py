@@ -2,6 +2,7 @@
 
 import json
 import lzma
+from itertools import pairwise
 from pathlib import Path
 
 from termvis.emulator.cast import read_cast
@@ -28,7 +29,7 @@ class Recording:
     def spans(self):
         states = self.marks("state:")
         return [
-            (begin, end, label) for (begin, label), (end, _) in zip(states, states[1:], strict=False) if label != "?"
+            (begin, end, label) for (begin, label), (end, _) in pairwise(states) if label != "?"
         ]
 
     def stream(self):

@@ -16,7 +16,7 @@ REDRAW_S = 1.0
 
 @dataclass(frozen=True)
 class Entry:
-    """A prompt, a tool call, a changed file, an error or an interruption, from the screen or from a hook. Its text is raw."""
+    """One happening, from the screen or from a hook. Its text is raw."""
 
     kind: EntryKind
     status: ToolStatus = "finished"

@@ -5,6 +5,7 @@ import sys
 import time
 from typing import NamedTuple, NoReturn
 
+from termvis.config.placement import Placement
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
 from termvis.panes import doorbell, layout, options
@@ -50,7 +51,7 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
         register, size = options.assign(pane.id, options.WATCH, str(request)), None
         try:
             if wishes.rail:
-                size = layout.open_rail(tmux, survey, pane, layout.Placement(), register)
+                size = layout.open_rail(tmux, survey, pane, Placement(), register)
             else:
                 tmux.run(register, doorbell.RING)
         finally:

@@ -9,7 +9,7 @@ from tests.recorded import RECORDINGS, Recording
 GRACE_S, DIALOG_S, EVENT_WINDOW_S = 0.35, 0.2, 4.0
 FAILURES = {"tool.failure", "host.error"}
 #: Where the screen alone does not say how a command did.
-NEEDS_HOOKS = ("claude/subagent-", "gemini/quiet", "opencode/quiet", "opencode/mixed")
+NEEDS_HOOKS = ("claude/subagent-", "copilot/quiet", "gemini/quiet", "opencode/quiet", "opencode/mixed")
 
 
 @pytest.mark.parametrize("hooks", [False, True], ids=["screen", "hooks"])
