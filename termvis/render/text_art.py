@@ -29,9 +29,13 @@ _FACES = {
     Emotion.SLEEPY: _Face("      ", "uu", " . ", "zZz", "muted"),
 }
 
-# L and R are the eyes, B and D the brows, M the mouth, P the prop and S the star, which twinkles with the breath.
+#: The largest first, as are the bodies of each character.
+SIZES = (Size(24, 9), Size(18, 6), Size(12, 3))
+
+# L and R are the eyes, B and D the brows, M the mouth, P the prop and S what twinkles with the breath.
 _BODIES = {
-    Size(24, 9): r"""
+    "quiet-oracle": (
+        r"""
         _.--._      PPP
     S-'`  (   `.
      /  .-----.  \
@@ -42,7 +46,7 @@ _BODIES = {
      `.`-.___.-'.'
      /___(_)(_)__\
 """,
-    Size(18, 6): r"""
+        r"""
    S-.---.     PPP
    .'  (  `.
   / BBB DDD \
@@ -50,21 +54,74 @@ _BODIES = {
   \ \ MMM / /
    `-`---'-'
 """,
-    Size(12, 3): r"""
+        r"""
  S.---.  PPP
  ( L R )
   \MMM/
 """,
+    ),
+    "warm-scout": (
+        r"""
+   /\         /\    PPP
+  /  \_.---._/  \
+  | BBB     DDD |
+ /  (L)     (R)  \  /\
+<_ =     v     = _>/  \
+  `-.   MMM   .-' /\/\|
+     >-.___.-<   /    /
+    / \  S  / \-'   .'
+   (_(_`._.'_)_)--'`
+""",
+        r"""
+  /\_____/\    PPP
+ / BBB DDD \
+<  (L) (R)  > /\
+ `. = v = .' /  |
+   \ MMM /_.' .'
+    `-S-'__.-'
+""",
+        r"""
+ /\_S_/\ PPP
+<  L R  >
+ `-MMM-'
+""",
+    ),
+    "playful-synth": (
+        r"""
+         (S)        PPP
+   .------'------.
+  _|  BBB   DDD  |_
+ [ |  [L]   [R]  | ]
+ [_|     MMM     |_]
+   '-----. .-----'
+  .------' '------.
+o-| # # | # # # | |-o
+  '_|_|_|_|_|_|_|_'
+""",
+        r"""
+  .----S----.  PPP
+  | BBB DDD |
+ [| [L] [R] |]
+  |   MMM   |
+  '---. .---'
+ o-[|#|#|#|]-o
+""",
+        r"""
+ .--S--. PPP
+[| L R |]
+ '-MMM-'
+""",
+    ),
 }
-SIZES = tuple(_BODIES)
 
 
-def draw(pose: Pose, box: Size, styles: Styles) -> list[Line]:
+def draw(pose: Pose, box: Size, styles: Styles, character: str = "quiet-oracle") -> list[Line]:
     """The largest drawing that fits, at the foot of the box."""
     size = next(size for size in SIZES if size.cols <= box.cols and size.rows <= box.rows)
+    body = _BODIES[character][SIZES.index(size)]
     face, eyes = _FACES[pose.emotion], _FACES[pose.eyes].eyes
     parts = {"L": eyes[0], "R": eyes[1], "BBB": face.brows[:3], "DDD": face.brows[3:], "MMM": face.mouth}
-    art = _BODIES[size].strip("\n").replace("S", "*" if pose.inhaling else "+").replace("PPP", face.prop)
+    art = body.strip("\n").replace("S", "*" if pose.inhaling else "+").replace("PPP", face.prop)
     for name, part in parts.items():
         art = art.replace(name, part)
     lines = [""] * (box.rows - size.rows) + art.splitlines()
