@@ -28,9 +28,7 @@ class Recording:
 
     def spans(self):
         states = self.marks("state:")
-        return [
-            (begin, end, label) for (begin, label), (end, _) in pairwise(states) if label != "?"
-        ]
+        return [(begin, end, label) for (begin, label), (end, _) in pairwise(states) if label != "?"]
 
     def stream(self):
         return open_stream(self.cast, {name: profile.built_in(name) for name in (self.host, "generic")}, self.host)

@@ -9,7 +9,7 @@ from termvis import untrusted
 from termvis.errors import TermvisError
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENTS = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)|\A\ufeff)")
+_COMMENTS = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/|\A\ufeff)|/\*[\s\S]*")
 _TRAILING_COMMAS = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
 _SPACE = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()

@@ -10,9 +10,11 @@ class Placement(NamedTuple):
     min_host_cols: int = 60
     min_rail_width: int = 30
     max_rail_width: int = 44
+    reader: bool = False  # always under the host, since a screen reader reads across panes that are side by side
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> "Placement":
         given = settings.get("life", {}).get("layout", {})
         keys = ("side", "minHostCols", "minRailWidth", "maxRailWidth")
-        return cls(*(given.get(key, default) for key, default in zip(keys, cls(), strict=True)))
+        side, host_cols, least, most = (given.get(key, default) for key, default in zip(keys, cls(), strict=False))
+        return cls(side, host_cols, least, most, settings.get("accessibility", {}).get("screenReaderMode", False))

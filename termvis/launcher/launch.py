@@ -5,6 +5,7 @@ import sys
 import time
 from typing import NamedTuple, NoReturn
 
+from termvis.config.load import Values, load
 from termvis.config.placement import Placement
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
@@ -21,6 +22,7 @@ class Wishes(NamedTuple):
     rail: bool
     profile: str = ""
     name: str = ""  # what to call a host that has no profile; by default, its command
+    flags: Values | None = None
 
 
 def launch(argv: list[str], wishes: Wishes) -> NoReturn:
@@ -43,20 +45,36 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
     """False if we are not in a pane after all: an editor's terminal inherits $TMUX too."""
     terminal = next((fd for fd in (0, 1, 2) if os.isatty(fd)), None)
     request = options.Request(os.getpid(), wishes.profile, wishes.name or os.path.basename(host.argv[0])[:60])
+    placement, flags, size = _placement(wishes) if wishes.rail else None, _packed(wishes.flags), None
     with layout.exclusive():
         survey = Survey.take(tmux)
         pane = survey.panes.get(os.environ.get("TMUX_PANE", ""))
         if pane is None or (terminal is not None and os.ttyname(terminal) not in (pane.tty, "/dev/tty")):
             return False
-        register, size = options.assign(pane.id, options.WATCH, str(request)), None
+        register = options.assign(pane.id, options.FLAGS, flags), options.assign(pane.id, options.WATCH, str(request))
         try:
-            if wishes.rail:
-                size = layout.open_rail(tmux, survey, pane, Placement(), register)
+            if placement:
+                size = layout.open_rail(tmux, survey, pane, placement, *register)
             else:
-                tmux.run(register, doorbell.RING)
+                tmux.run(*register, doorbell.RING)
         finally:
             ensure_running(tmux)
     deadline = time.monotonic() + RESIZE_WAIT_S
     while size and terminal is not None and os.get_terminal_size(terminal) != size and time.monotonic() < deadline:
         time.sleep(0.002)
     return True
+
+
+def _placement(wishes: Wishes) -> Placement:
+    loaded = load(os.getcwd(), wishes.flags)
+    for problem in (loaded.errors + loaded.warnings)[:1]:
+        print(f"termvis: {problem}", file=sys.stderr, flush=True)
+    return Placement.of(loaded.values)
+
+
+def _packed(flags: Values | None) -> str:
+    if not flags:
+        return ""
+    import json
+
+    return json.dumps(flags, ensure_ascii=False).encode(errors="surrogateescape").hex()

@@ -23,7 +23,7 @@ def screens(output: str) -> dict[str, Screen]:
     for pane, *numbers, command, title, text in rows(output, "screen"):
         if all(number.isdecimal() for number in numbers):
             cols, height, x, y, shown, alternate, scrolled = map(int, numbers)
-            lines = tuple(text.split("\n")[1 : height + 1])
+            lines = tuple(text.expandtabs().split("\n")[1 : height + 1])  # tmux 3.6 keeps tabs
             if text.count("\n") > height:
                 found[pane] = Screen(lines, cols, title.strip(), x, y, bool(shown), bool(alternate), scrolled, command)
     return found

@@ -5,14 +5,14 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from termvis import paths
 from termvis.config.placement import Placement
 from termvis.errors import TermvisError
 from termvis.panes import doorbell, options
-from termvis.panes.survey import RAIL_MODULE, Pane, Survey
+from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
 from termvis.panes.tmux import Command, Tmux, literal
 
 STRIP_ROWS = 5
@@ -41,7 +41,7 @@ def rail_width(cols: int, placement: Placement) -> int | None:
     """For a host that now has `cols` columns; None where the rail has to be a strip under it."""
     wanted = max(placement.min_rail_width, min(placement.max_rail_width, cols // 4))
     width = min(wanted, cols - 1 - placement.min_host_cols)
-    return width if width >= placement.min_rail_width else None
+    return width if width >= placement.min_rail_width and not placement.reader else None
 
 
 def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *first: Command) -> tuple[int, int]:
@@ -66,7 +66,7 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
         raise TermvisError(f"no room for a rail in a pane of {host.width}x{host.height}; make it larger, then toggle")
     variables = [f"-e{name}={os.environ[name]}" for name in _RAIL_VARIABLES if name in os.environ]
     # As several words, the command does not go through the user's shell.
-    command = [sys.executable, "-P", "-m", RAIL_MODULE, host.id]
+    command = [sys.executable, "-P", "-m", READER_MODULE if placement.reader else RAIL_MODULE, host.id]
     split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
     size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
     cols, rows = tmux.run(*first, split, doorbell.RING, size).split()
@@ -87,7 +87,7 @@ def close_rail(tmux: Tmux, survey: Survey, rail: Pane) -> None:
     tmux.run(*commands)
 
 
-def toggle(tmux: Tmux, pane_id: str, placement: Placement) -> bool:
+def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> bool:
     """From the host's pane or the rail's. Returns whether a rail is now open."""
     with exclusive():
         survey = Survey.take(tmux)
@@ -98,7 +98,7 @@ def toggle(tmux: Tmux, pane_id: str, placement: Placement) -> bool:
         if rail and (rail is pane or not (rail.dead or hidden)):
             close_rail(tmux, survey, rail)
             return False
-        open_rail(tmux, survey, pane, placement, options.ask_to_watch(pane.id))
+        open_rail(tmux, survey, pane, placement(pane), options.ask_to_watch(pane.id))
         return True
 
 

@@ -11,7 +11,9 @@ UNSEEN = "@termvis-unseen"
 WATCH = "@termvis-watch"
 #: "ours" once we have taken the pane's pipe, and "theirs" once we must leave it alone.
 PIPE = "@termvis-pipe"
-ALL = (STATE, HOST, UNSEEN, WATCH, PIPE)
+#: The settings that the host was launched with, as JSON in hex, which every tmux version prints as it is.
+FLAGS = "@termvis-flags"
+ALL = (STATE, HOST, UNSEEN, WATCH, PIPE, FLAGS)
 
 
 class Request(NamedTuple):

@@ -1,13 +1,13 @@
 """Every pane and client of a server, from one tmux call."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from termvis.errors import TermvisError
 from termvis.panes import options
 from termvis.panes.tmux import Command, Tmux, TmuxError
 
-RAIL_MODULE = "termvis.cli.rail"
+RAIL_MODULE, READER_MODULE = "termvis.cli.rail", "termvis.cli.reader"
 #: Separates fields. It is printable, since tmux versions differ in how they print control characters, and
 #: random, so that no name, path or screen holds it.
 MARK = f"~{os.urandom(4).hex()}~"
@@ -31,10 +31,20 @@ class Pane(NamedTuple):
     options: dict[str, str]
 
     @property
+    def flags(self) -> dict[str, Any]:
+        if not self.options[options.FLAGS]:
+            return {}
+        import json
+
+        return dict(json.loads(bytes.fromhex(self.options[options.FLAGS]).decode(errors="replace")))
+
+    @property
     def rail_of(self) -> str:
-        """The host's pane, if this is a rail. A title or an option could outlive the rail; its command cannot."""
-        _, found, rest = self.start_command.partition(f" -m {RAIL_MODULE} ")
-        return rest.split(" ")[0].strip("\\\"'") if found else ""
+        """The host's pane, if this is a rail or a reader. A title or an option could outlive one; this cannot."""
+        for module in (RAIL_MODULE, READER_MODULE):
+            if rest := self.start_command.partition(f" -m {module} ")[2]:
+                return rest.split(" ")[0].strip("\\\"'")
+        return ""
 
 
 class Client(NamedTuple):

@@ -11,12 +11,13 @@ import time
 from contextlib import suppress
 
 import termvis
-from termvis.hosts import profile
 from termvis.panes.release import release_server
 from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar import inlet, rpc
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
+from termvis.sidecar.configurer import Configurer
 from termvis.sidecar.methods import PaneMethods
+from termvis.sidecar.signal_log import keep_in_trace
 from termvis.sidecar.souls import Souls
 from termvis.sidecar.supervisor import RESTART
 from termvis.sidecar.watcher import Watcher
@@ -29,9 +30,9 @@ log = logging.getLogger(__name__)
 class Sidecar:
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._souls = tmux, Souls(time.time)
-        profiles, problems = profile.load_all()
-        self._souls.problem = next(iter(problems), None)
-        self._watcher = Watcher(tmux, self._souls, profiles)
+        self._configurer = Configurer(self._souls)
+        self._watcher = Watcher(tmux, self._souls, self._configurer.profiles)
+        self._souls.listeners.append(keep_in_trace)
         self._methods = PaneMethods(self._souls, self._watcher).table()
         self._clients = 0
         self._supervisor, self._installed = os.getppid(), _installation()
@@ -45,7 +46,7 @@ class Sidecar:
             self._serve, sock=_listen(address(self._tmux, RPC)), limit=rpc.MAX_LINE
         )
         keeping = asyncio.create_task(self._keep_house())
-        jobs = self._watcher.run(), inlet.serve(pipes, self._watcher.receive), terminated.wait()
+        jobs = self._watcher.run(), self._configurer.run(), inlet.serve(pipes, self._watcher.receive), terminated.wait()
         done, running = await asyncio.wait([keeping, *map(asyncio.create_task, jobs)], return_when="FIRST_COMPLETED")
         server.close()
         self._stop_listening()

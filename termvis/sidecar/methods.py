@@ -1,7 +1,8 @@
 """The JSON-RPC methods that termvis's own commands use."""
 
-from termvis import wire
+from termvis.config.load import nested
 from termvis.errors import TermvisError
+from termvis.sidecar import signal_log
 from termvis.sidecar.client import NO_HOST, RpcError
 from termvis.sidecar.explanation import explanation
 from termvis.sidecar.rpc import Connection, Method
@@ -20,10 +21,16 @@ class PaneMethods:
 
     def table(self) -> dict[str, Method]:
         return {
+            "host.adjust": self.adjust,
             "host.explain": self.explain,
             "signal.subscribe": self.follow_signals,
             "view.subscribe": self.follow_views,
         }
+
+    async def adjust(self, _: Connection, params: Json) -> Json:
+        given = {f"life.soul.{key}": value for key in ("reply", "session") if (value := _text(params, key))}
+        self._souls.adjust((await self._watch(params)).soul, nested(given))
+        return {"ok": True}
 
     async def explain(self, _: Connection, params: Json) -> Json:
         watch = await self._watch(params)
@@ -38,6 +45,7 @@ class PaneMethods:
         soul.viewers.append(viewer)
         connection.on_close.append(lambda: soul.viewers.remove(viewer))
         self._souls.show(soul)
+        self._souls.settings_stale.set()  # its project's file is followed from now on
         return {"sessionId": soul.engine.session_id}
 
     async def follow_signals(self, connection: Connection, params: Json) -> Json:
@@ -45,7 +53,7 @@ class PaneMethods:
 
         def forward(soul: Soul, signal: SignalEvent | None) -> None:
             if signal and only in (None, soul):
-                connection.notify("signal", wire.encode(signal) | {"pane": soul.pane})
+                connection.notify("signal", signal_log.line(soul, signal))
             elif only is soul:
                 connection.notify("ended", {})
 

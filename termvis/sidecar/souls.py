@@ -1,14 +1,20 @@
 """The souls that a sidecar holds, and those who follow them."""
 
+import asyncio
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from termvis import wire
+from termvis.config.load import Loaded, Values, load, merge, user_file
+from termvis.config.settings import Settings, from_json
 from termvis.panes.survey import Survey
 from termvis.sidecar.rpc import Connection
 from termvis.soul_bios.engine import Engine, Ingested
+from termvis.soul_bios.frame import Says
 from termvis.soul_bios.signals import SignalEvent
+from termvis.text import excerpt
 from termvis.view import View
 
 #: Called with each signal, and with None when a soul ends.
@@ -28,7 +34,12 @@ class Viewer:
 class Soul:
     engine: Engine
     pane: str | None = None
+    folder: str = "/"
     viewers: list[Viewer] = field(default_factory=list)
+    files: Loaded = field(default_factory=lambda: Loaded({}, [], []))
+    flags: Values = field(default_factory=dict)  # from the launch, and from clients since
+    values: Values = field(default_factory=dict)  # both together
+    settings: Settings = field(default_factory=Settings)
 
 
 class Souls:
@@ -38,10 +49,33 @@ class Souls:
         self.listeners: list[Listener] = []
         self.survey = Survey()
         self.problem: str | None = None
+        self.user_settings = Settings()
+        self.settings_stale = asyncio.Event()
 
     def create(self, session_id: str, pane: str | None = None) -> Soul:
         self.by_id[session_id] = Soul(Engine(session_id, self.clock()), pane)
         return self.by_id[session_id]
+
+    def settle(self, soul: Soul, folder: str, flags: Values) -> None:
+        """Give it a project. It starts with the settings as last checked, and any change follows."""
+        soul.folder, soul.flags = folder, flags
+        self.configure(soul, load(folder, checker=None))
+        self.settings_stale.set()
+
+    def adjust(self, soul: Soul, flags: Values) -> None:
+        soul.flags = merge(soul.flags, flags)
+        self.configure(soul, soul.files)
+
+    def configure(self, soul: Soul, files: Loaded) -> None:
+        reply = soul.settings.life.soul.reply
+        soul.files, soul.values = files, merge(files.values, soul.flags)
+        soul.settings = from_json(soul.values)
+        if soul.settings.life.soul.reply not in ("", reply):
+            soul.engine.says = Says(excerpt(soul.settings.life.soul.reply, 500), self.clock(), "user")
+        self.show(soul)
+
+    def set_user_values(self, values: Values) -> None:
+        self.user_settings = from_json(values)
 
     def remove(self, soul: Soul) -> None:
         del self.by_id[soul.engine.session_id]
@@ -66,10 +100,16 @@ class Souls:
             if not visible and viewer.shown[:1] == (False,):
                 continue
             frame = frame or soul.engine.tick(self.clock())
-            view = View(frame, visible, problem=self.problem)
+            view = View(frame, visible, problem=self.problem or _problem(soul.files), settings=soul.values)
             if (gist := _gist(view)) != viewer.shown:
                 viewer.shown = gist
                 viewer.connection.notify("view", wire.encode(view))
+
+
+def _problem(files: Loaded) -> str | None:
+    """The file's name will do, where columns are few. What a cloned project's file may not set is not worth one."""
+    own = [warning for warning in files.warnings if warning.startswith(user_file())]
+    return next((re.sub(r"^/[^:]*/", "", problem) for problem in files.errors + own), None)
 
 
 def _gist(view: View) -> tuple[Any, ...]:
@@ -77,4 +117,4 @@ def _gist(view: View) -> tuple[Any, ...]:
     frame, mood = view.frame, view.frame.mood
     feeling = [round(value, 2) for value in (mood.valence, mood.arousal, mood.dominance, frame.presence.attention)]
     content = frame.host, frame.expression, frame.signals, frame.facts, frame.says
-    return view.visible, view.model, view.problem, feeling, mood.tags, frame.presence.mode, content
+    return view.visible, view.model, view.problem, view.settings, feeling, mood.tags, frame.presence.mode, content

@@ -72,6 +72,12 @@ class Watch:
         if not self.request.host and (self.request.name in SHELLS or self.observer.profile.name == GENERIC):
             found = find_host(pane, processes, self._profiles)
             self._switch(found[1] if found else self._profiles[GENERIC])
+        if self.observer.profile is not (
+            edited := self._profiles.get(self.observer.profile.name, self._profiles[GENERIC])
+        ):
+            self.observer.profile, self._must_look = edited, True
+        if pane.path and pane.path != self.soul.folder and self.request.name in SHELLS:
+            self._souls.settle(self.soul, pane.path, self.soul.flags)
         size = self.observer.screen and self.observer.screen.size
         self._must_look |= (had_output and not self.drain) or size != (pane.width, pane.height)
         return True
@@ -157,6 +163,7 @@ class Watch:
             name = os.path.basename(program(processes.arguments(self.pane.pid))).lstrip("-")
             request = Request(found[0], found[1].name, found[1].name) if found else Request(self.pane.pid, "", name)
         self.request = request
+        self._souls.settle(self.soul, self.pane.path or "/", self.pane.flags)
         profile = self._profiles.get(request.host) or recognise([request.name], self._profiles.values())
         self._observe(profile or self._profiles[GENERIC], announce=is_new)
 
