@@ -65,8 +65,14 @@ def wrap(line: Line, width: int, limit: int) -> list[Line]:
     return [*lines, cut(line, width)] if line and limit > 0 else lines
 
 
+def hanging(mark: Line, line: Line, width: int, limit: int) -> list[Line]:
+    """Wrapped beside a mark of one cell."""
+    lines = enumerate(wrap(line, width - 2, limit))
+    return [fit((blank(1) if index else mark) + blank(1) + part, width) for index, part in lines]
+
+
 def _may_break(line: Line, at: int) -> bool:
     text = line[at][0]
     if text == " ":
         return not line[at - 1][0].isdigit()  # "11 passed" stays together
-    return text not in "、。，！？）」" and (not line[at - 1][0] or cell_len(text) == 2)
+    return text not in "、。，！？：）」ーっゃゅょッャュョ" and (not line[at - 1][0] or cell_len(text) == 2)

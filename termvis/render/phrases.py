@@ -74,7 +74,7 @@ class Phrases:
         for unit, size in [unit for unit in _UNITS if seconds >= unit[1]][:2]:
             count, seconds = divmod(seconds, size)
             parts += [self(f"{form}.{unit}", n=count)] if count else []
-        return " ".join(parts)
+        return self("time.gap").join(parts)
 
     def subject(self, values: Values) -> str:
         return text(values.get("runner")) or text(values.get("command"))

@@ -1,48 +1,59 @@
 """The rail: a View as a picture that breathes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from termvis.config.settings import Settings
 from termvis.render.avatar import Avatar
 from termvis.render.cells import Line
-from termvis.render.colors import color_depth
-from termvis.render.layout import layout
-from termvis.render.phrases import Phrases
-from termvis.render.rhythm import MAX_FPS, Moment, Rhythm
+from termvis.render.layout import card, layout
+from termvis.render.look import Look
+from termvis.render.rhythm import Moment, Rhythm, Stillness
 from termvis.render.screen import Screen, printed
-from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
 from termvis.render.widgets import Row, Widgets
-from termvis.render.words import ENGLISH
 from termvis.soul_bios.frame import Emotion
 from termvis.view import View
 
+_RENDER_POLL_S = 0.25
+
 
 class Rail:
-    """A view of None means that the sidecar has not answered yet."""
+    """A view of None means that the sidecar has not answered yet. `background` is what the terminal has reported."""
 
-    def __init__(self, environ: Mapping[str, str], settings: Settings = Settings()) -> None:
-        depth = color_depth(environ)
-        self._styles, self._say = Styles(THEMES[DEFAULT_THEME], depth), Phrases(ENGLISH)
-        self._avatar = Avatar(Settings(), depth, self._styles)
-        self._screen = Screen()
-        self._rhythm: Rhythm | None = None
+    def __init__(
+        self, environ: Mapping[str, str], settings: Settings = Settings(), background: str | None = None
+    ) -> None:
+        self._environ = environ
+        self._retired: list[Avatar] = []  # their renders must still be waited for
+        self._start(settings, background)
+
+    def _start(self, settings: Settings, background: str | None) -> None:
+        self._settings, self._background = settings, background
+        self._look = Look(self._environ, settings, background)
+        self._screen = Screen(self._look.finish)
+        self._clock: Rhythm | Stillness | None = None
         self._view: View | None = None
         self._size = (0, 0)
         self._rows: list[Row] = []
 
+    def restyle(self, settings: Settings, background: str | None) -> None:
+        """Starts again with a new look, if these differ from the last."""
+        if (settings, background) != (self._settings, self._background):
+            self._retired.append(self._look.avatar)
+            self._start(settings, background)
+
     def paint(self, view: View | None, now: float, cols: int, rows: int) -> str:
         """The escape sequences that bring the terminal from the last paint to this one."""
-        if self._avatar.poll() or view is not self._view or (cols, rows) != self._size:
+        self._retired = [avatar for avatar in self._retired if avatar.is_rendering and not avatar.poll()]
+        if self._look.avatar.poll() or view is not self._view or (cols, rows) != self._size:
             self._view, self._size, self._rows = view, (cols, rows), self._layout(view, cols, rows)
-        self._rhythm = (self._rhythm or Rhythm(now)) if view else None
-        moment = self._rhythm.moment(view.frame.pulse, now) if self._rhythm and view else Moment(now)
+        self._clock = (self._clock or self._new_clock(now)) if view else None
+        moment = self._clock.moment(view.frame.pulse, now) if self._clock and view else Moment(now)
         return self._screen.show(_at(moment, self._rows))
 
     def next_paint(self, now: float) -> float | None:
         """When the picture that was last painted will next change, if it will."""
-        if self._rhythm:
-            return max(now, self._rhythm.next_tick)
-        return now + 1 / MAX_FPS if self._avatar.is_rendering else None
+        due = [max(now, self._clock.next_tick)] if self._clock else []
+        return min(due + [now + _RENDER_POLL_S] * self._look.avatar.is_rendering, default=None)
 
     def invalidate(self) -> None:
         """Makes the next paint a whole one."""
@@ -50,17 +61,41 @@ class Rail:
 
     def still(self, view: View | None, now: float, cols: int, rows: int) -> str:
         """One frame as lines to print. Unlike `paint`, it waits for the avatar."""
-        lines = self._layout(view, cols, rows)
-        while self._avatar.is_rendering:
-            self._avatar.wait()
-            lines, self._size = self._layout(view, cols, rows), (0, 0)
-        return "\n".join(map(printed, _at(Moment(now), lines)))
+        return "\n".join(map(printed, self.lines(view, now, cols, rows)))
+
+    def lines(self, view: View | None, now: float, cols: int, rows: int) -> list[Line]:
+        """The cells of `still`."""
+        return self._settled(lambda: self._layout(view, cols, rows), now)
+
+    def card(self, view: View, now: float, cols: int) -> str:
+        """The soul with its persona, as lines to print."""
+        parts, emotion = self._parts(view), view.frame.expression.emotion
+        return "\n".join(map(printed, self._settled(lambda: card(parts, self._look.avatar, emotion, cols), now)))
+
+    def _new_clock(self, now: float) -> Rhythm | Stillness:
+        return Stillness() if self._settings.accessibility.reduce_motion else Rhythm(now, self._settings.life.max_fps)
+
+    def _settled(self, draw: Callable[[], list[Row]], now: float) -> list[Line]:
+        self._size = (0, 0)
+        return settled(self._look, draw, now)
+
+    def _parts(self, view: View | None) -> Widgets:
+        return Widgets(view, self._look.styles, self._look.say, self._settings)
 
     def _layout(self, view: View | None, cols: int, rows: int) -> list[Row]:
         if cols < 1 or rows < 1:
             return []
         emotion = view.frame.expression.emotion if view else Emotion.IDLE
-        return layout(Widgets(view, self._styles, self._say), self._avatar, emotion, cols, rows)
+        return layout(self._parts(view), self._look.avatar, emotion, cols, rows)
+
+
+def settled(look: Look, draw: Callable[[], list[Row]], now: float) -> list[Line]:
+    """What `draw` gives once the avatar has been rendered, ready to print."""
+    rows = draw()
+    while look.avatar.is_rendering:
+        look.avatar.wait()
+        rows = draw()
+    return [look.finish(line) for line in _at(Moment(now), rows)]
 
 
 def _at(moment: Moment, rows: list[Row]) -> list[Line]:

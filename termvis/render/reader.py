@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from termvis.config.settings import Settings
 from termvis.render.phrases import Event, Phrases, event, number, text
-from termvis.render.words import ENGLISH
+from termvis.render.words import words
 from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.frame import Fact, SoulFrame
 from termvis.soul_bios.signals import Kind
@@ -23,7 +23,8 @@ class Reader:
     """A state and its signal may come in one view or in two, in either order. The state does the talking."""
 
     def __init__(self, settings: Settings = Settings()) -> None:
-        self._say = Phrases(ENGLISH)
+        self._say = Phrases(words(settings.ui.language))
+        self._soul = settings.life.soul
         self._last: View | None = None
         self._completion: Event | None = None  # kept until the host is idle
         self._hazard: Fact | None = None  # the last one warned of
@@ -34,6 +35,8 @@ class Reader:
         """The new sentences since the last view."""
         last, self._last = self._last, view
         sentences = list(self._changes(last.frame, view.frame) if last else [self._state(view.frame.host)])
+        if not last and self._soul.enabled and (note := text(self._soul.narration)):
+            sentences.append(self._say.about(self._say("read.says.user"), note))
         sentences += self._warning(view.frame)
         if view.problem and not (last and last.problem == view.problem):
             sentences.append(self._say.about(self._say("read.problem"), text(view.problem)))
@@ -61,8 +64,10 @@ class Reader:
             yield self._say(f"read.{final_stop.kind}.idle", host=text(host.name))
         elif not begins:
             yield from self._arrival(host, moved, {it.kind for it in events})
-        if frame.says and frame.says != last.says:
-            speaker = self._say(f"read.says.{frame.says.source}", name=self._say("name"), host=text(host.name))
+        if frame.says and frame.says != last.says and self._soul.enabled and self._soul.mode != "transparent":
+            speaker = self._say(
+                f"read.says.{frame.says.source}", name=text(self._soul.persona.name), host=text(host.name)
+            )
             yield self._say.about(speaker, f"{text(frame.says.main)} {text(frame.says.aside)}".strip())
 
     def _arrival(self, host: HostContext, moved: bool, kinds: set[str]) -> Iterator[str]:

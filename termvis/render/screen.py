@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from termvis.render.cells import BLANK, PLAIN, Line, Style, blank
+from termvis.render.finish import Finish
 
 _CLEAR = "\x1b[m\x1b[2J"
 #: Moving the cursor costs about as many bytes as writing this many cells again.
 _SHORT_GAP = 4
+_UNPAINTED = ("\0", PLAIN)
 
 
 class Screen:
     """What the terminal shows now."""
 
-    def __init__(self) -> None:
+    def __init__(self, finish: Finish) -> None:
+        self._finish = finish
         self._shown: Sequence[Line] = ()
 
     def forget(self) -> None:
@@ -25,9 +28,10 @@ class Screen:
         if not lines:
             return ""
         if len(shown) != len(lines) or len(shown[0]) != len(lines[0]):
-            shown, start = [blank(len(lines[0]))] * len(lines), _CLEAR
+            cleared = (_UNPAINTED,) * len(lines[0]) if self._finish.ground else blank(len(lines[0]))
+            shown, start = [cleared] * len(lines), _CLEAR
         pairs = enumerate(zip(shown, lines, strict=True), 1)
-        return start + "".join([_changes(row, old, new) for row, (old, new) in pairs if old is not new])
+        return start + "".join([_changes(row, old, new, self._finish) for row, (old, new) in pairs if old is not new])
 
 
 def printed(line: Line) -> str:
@@ -40,7 +44,7 @@ def printed(line: Line) -> str:
 
 # An animation goes round the same few changes.
 @lru_cache(maxsize=96)
-def _changes(row: int, old: Line, new: Line) -> str:
+def _changes(row: int, old: Line, new: Line, finish: Finish) -> str:
     runs: list[list[int]] = []
     for column in [column for column, cell in enumerate(new) if cell != old[column]]:
         if runs and column - runs[-1][1] <= _SHORT_GAP:
@@ -49,7 +53,7 @@ def _changes(row: int, old: Line, new: Line) -> str:
             runs.append([column, column + 1])
     output, style = "", PLAIN
     for start, end in runs:
-        text, style = _written(new[start:end], style)
+        text, style = _written(finish(new[start:end]), style)
         output += f"\x1b[{row};{start + 1}H{text}"
     return output + _switch(style, PLAIN)
 

@@ -1,6 +1,7 @@
 """The terminal that a rail owns while it runs."""
 
 import os
+import re
 import select
 import signal
 import sys
@@ -8,11 +9,19 @@ import termios
 import tty
 from typing import Self
 
-_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l"
+# Mode 2031 asks for a report whenever the terminal goes from dark to light, or back.
+_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2031h", "\x1b[m\x1b[?2031l\x1b[?7h\x1b[?25h\x1b[?1049l"
+_SCHEME_CHANGED = "\x1b[?997;"
+_ASK_BACKGROUND = "\x1b]11;?\x1b\\"
+_BACKGROUND = r"\x1b\]11;rgba?:([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})[/\x07\x1b]"
 
 
 class Terminal:
     """The alternate screen, keys as they are typed, and resizes, until the `with` ends."""
+
+    #: As #rrggbb, once the terminal has told. Many never do.
+    background: str | None = None
+    _heard = ""
 
     def __enter__(self) -> Self:
         self._signals, wakeup = os.pipe()
@@ -27,6 +36,7 @@ class Terminal:
             tty.setcbreak(0)
         self.size = os.get_terminal_size(1)
         self.write(_ENTER)
+        self.ask_background()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -39,6 +49,11 @@ class Terminal:
             sys.stdout.buffer.write(text.encode())
             sys.stdout.buffer.flush()
 
+    def ask_background(self) -> None:
+        """`events` takes the answer."""
+        if self._modes:
+            self.write(_ASK_BACKGROUND)
+
     def events(self) -> tuple[str, bool]:
         """The keys that have been typed, and whether all must be drawn again. It does not wait."""
         ready = select.select(self.fds, [], [], 0)[0]
@@ -48,4 +63,14 @@ class Terminal:
         keys = os.read(0, 4096) if 0 in ready else b""
         if 0 in ready and not keys:
             raise EOFError
-        return keys.decode(errors="ignore"), self._signals in ready
+        if typed := keys.decode(errors="ignore"):
+            self._take_reports(typed)
+        return typed, self._signals in ready
+
+    def _take_reports(self, typed: str) -> None:
+        self._heard = self._heard[-40:] + typed  # a report may come in pieces
+        if _SCHEME_CHANGED in self._heard:
+            self._heard = self._heard.replace(_SCHEME_CHANGED, "")
+            self.ask_background()
+        for parts in re.findall(_BACKGROUND, self._heard):
+            self.background = "#" + "".join((part * 2)[:2] for part in parts).lower()

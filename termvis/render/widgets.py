@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from termvis.render.cells import Line, blank, cells, fit, wrap
+from termvis.config.settings import Settings
+from termvis.render.cells import Line, blank, cells, fit, hanging, wrap
+from termvis.render.panel import Panel
 from termvis.render.phrases import Event, Phrases, clock, event, text
-from termvis.render.rhythm import Moment
+from termvis.render.rhythm import BEAT_PHASES, Moment
 from termvis.render.themes import Styles
 from termvis.soul_bios.signals import Kind
 from termvis.view import View
@@ -20,8 +22,8 @@ _STATES = {
     "starting": ("◌", "muted bold"),
     "idle": ("●", "success bold"),
     "working": ("►", "accent bold"),
-    "approval": ("▲", "warn bold reverse"),
-    "question": ("?", "warn bold reverse"),
+    "approval": ("▲", "alarm bold"),
+    "question": ("?", "alarm bold"),
     "exited": ("■", "muted bold"),
 }
 _SIGNALS: dict[str, tuple[str, str]] = {
@@ -36,20 +38,12 @@ _SIGNALS: dict[str, tuple[str, str]] = {
     Kind.USER_INTERRUPT: ("■", "muted"),
     Kind.USER_DENY: ("■", "muted"),
 }
-_FACTS = {
-    "hazard": ("▲", "warn"),
-    "hostError": ("✗", "error"),
-    "failed": ("✗", "error"),
-    "passed": ("✓", "success"),
-    "recovered": ("✓", "success"),
-}
-_MODELS = {"none": ("○", "muted"), "ready": ("●", "success"), "calling": ("◈", "accent"), "failed": ("✗", "error")}
-_OTHER = ("·", "muted")
 _MOODS = {"guarded": "warn", "delighted": "success", "focused": "pulse", "curious": "accent", "tired": "error"}
 _NOISE = (Kind.HOST_WORKING, "user.typing", "tool.progress")
-#: A beat, and its ripple on the ticks that follow.
-_RIPPLE = ("▁▁▂▄▇▄▂▁▁", "▁▂▄▃▂▃▄▂▁", "▂▂▁▁▁▁▁▂▂", "▁▁▁▁▁▁▁▁▁")
+#: A beat, and its ripple in the phases that follow.
+_RIPPLE = ("▁▁▂▄▇▄▂▁▁", "▁▁▃▅▄▅▃▁▁", "▁▂▄▃▂▃▄▂▁", "▂▃▃▂▁▂▃▃▂", "▃▂▂▁▁▁▂▂▃", "▂▂▁▁▁▁▁▂▂", "▂▁▁▁▁▁▁▁▂", "▁▁▁▁▁▁▁▁▁")
 _VITALS = ("mood", "pulse", "presence")
+_AXES = {"valence": "dream", "arousal": "pulse", "dominance": "accent"}
 _UNKNOWN = "–"
 
 
@@ -59,7 +53,7 @@ def live(key: Callable[[Moment], K], draw: Callable[[K], Line]) -> Row:
 
     def row(moment: Moment) -> Line:
         if (now := key(moment)) not in drawn:
-            if len(drawn) >= len(_RIPPLE):
+            if len(drawn) >= BEAT_PHASES:
                 drawn.clear()
             drawn[now] = draw(now)
         return drawn[now]
@@ -70,25 +64,30 @@ def live(key: Callable[[Moment], K], draw: Callable[[K], Line]) -> Row:
 class Widgets:
     """With no view, the same parts stand empty."""
 
-    def __init__(self, view: View | None, styles: Styles, say: Phrases) -> None:
-        self._styles, self._say = styles, say
+    def __init__(self, view: View | None, styles: Styles, say: Phrases, settings: Settings) -> None:
+        self._styles, self._ink, self._say, self._settings = styles, styles.ink, say, settings
+        self.soul = settings.life.soul
+        self._has_heart = self.soul.enabled and settings.mood.show_heartbeat
         self._frame = view.frame if view else None
-        self._model = view.model if view else "none"
+        self.panel = Panel(view, styles, say, self.soul)
         self._problem = text(view.problem) if view else ""
         self._state = view.frame.host.state.value if view else "connecting"
-        self._detail = text(view.frame.host.detail) if view else ""
+        self._detail = (text(view.frame.host.detail) if view else "") or text(settings.life.message)
+        self._label_cols = 1 + max(len(cells(say(f"label.{name}"))) for name in (*_VITALS, *_AXES))
         self._needs_user = bool(view and view.frame.host.state.needs_user)
 
     def header(self, width: int) -> Row:
-        name = self._ink(f" {self._say('name')}", "text bold")
-        host = self._ink(text(self._frame.host.name)[:16] if self._frame else "", "muted")
-        return self._beating(lambda tick: fit(self._heart("●", tick) + name, width, host))
+        name = self._ink(f" {text(self._settings.life.title) or text(self.soul.persona.name)}", "text bold")
+        profile = "" if self._settings.profile == "default" else text(self._settings.profile)[:16]
+        host = text(self._frame.host.name)[:16] if self._frame else ""
+        right = self._ink(" · ".join(filter(None, (profile, host))), "muted")
+        return self._beating(lambda tick: fit(self._heart("●", tick) + name, width, right, keep=8))
 
     def state(self, width: int, with_detail: bool = False) -> Row:
         """It reaches one cell further on each side than the other rows, so that it can be a bar."""
         mark, style = _STATES[self._state]
         edge = self._ink(" ", style if self._needs_user else "text")
-        rule = edge[0] if self._needs_user else self._ink("─", "border")[0]
+        rule = edge[0] if self._needs_user else self._ink(self._styles.theme.box[0], "border")[0]
         label = self._ink(f"{mark} {self._say(f'state.{self._state}')}", style)
         if width < len(label) + 2:
             return fit(label, width)
@@ -96,8 +95,10 @@ class Widgets:
         more = (self._detail if with_detail else "") or self._say.words.get(f"need.{self._state}")
         rest = self._ink(f" · {more}" if more else "", style if self._needs_user else "text")
 
+        show_time = self._say.age if self._settings.accessibility.reduce_motion else clock
+
         def draw(seconds: int) -> Line:
-            timer = self._ink("" if since is None else clock(seconds), style if self._needs_user else "muted")
+            timer = self._ink("" if since is None else show_time(seconds), style if self._needs_user else "muted")
             roomy = inner - len(timer) - len(label) > 8
             left, right = (label + rest if roomy else label), (edge + timer if timer else ())
             if len(left) + len(right) + 2 < inner:
@@ -108,32 +109,45 @@ class Widgets:
 
     def detail(self, width: int, limit: int) -> list[Line]:
         line = self._ink(self._detail, "text bold" if self._needs_user else "muted")
-        return self._hanging((" ", "text"), line, width, limit)
+        return hanging(blank(1), line, width, limit)
 
     def problem(self, width: int, limit: int) -> list[Line]:
-        return self._hanging(("!", "error bold"), self._ink(self._problem, "error"), width, limit)
+        return hanging(self._ink("!", "error bold"), self._ink(self._problem, "error"), width, limit)
 
     def picture_fault(self, reason: str, width: int, limit: int) -> list[Line]:
         note = self._say("avatar.failed", reason=text(reason)) if reason else ""
-        return self._hanging(("!", "warn"), self._ink(note, "muted"), width, limit)
+        return hanging(self._ink("!", "warn"), self._ink(note, "muted"), width, limit)
 
-    def mood(self, width: int) -> Line:
+    def vital_rows(self, width: int, gauge_rows: int) -> list[Row]:
+        if not self.soul.enabled:
+            return []
+        pulse = [self._pulse(width)] if self._has_heart else []
+        return [
+            self._mood(width, gauge_rows < len(_AXES)),
+            *self._gauges(width, gauge_rows),
+            *pulse,
+            self._presence(width),
+        ]
+
+    def _mood(self, width: int, with_number: bool) -> Line:
         label = self._ink("◆", "dream") + self._label("mood")
         if not self._frame:
             return fit(label + self._ink(_UNKNOWN, "muted"), width)
         mood, left = self._frame.mood, label + self._mood_word()
-        return fit(left, width, self._ink(f"{round(mood.valence, 2) + 0:+.2f}", "muted"), keep=len(left))
+        return fit(
+            left, width, self._ink(_number("valence", mood.valence) if with_number else "", "muted"), keep=len(left)
+        )
 
-    def pulse(self, width: int) -> Row:
+    def _pulse(self, width: int) -> Row:
         label = self._label("pulse") + self._bpm()
 
         def draw(tick: int) -> Line:
-            ripple = self._heart(_RIPPLE[min(tick, len(_RIPPLE) - 1)], tick)
+            ripple = self._heart(_RIPPLE[tick], tick)
             return fit(self._heart("♥", tick) + label, width, ripple, keep=len(label) + 1)
 
         return self._beating(draw)
 
-    def presence(self, width: int) -> Line:
+    def _presence(self, width: int) -> Line:
         left = self._ink("◉", "accent") + self._label("presence") + self._presence_word()
         attention = f"{self._frame.presence.attention:.2f}" if self._frame else ""
         return fit(left, width, self._ink(attention, "muted"), keep=len(left))
@@ -141,8 +155,24 @@ class Widgets:
     def vitals(self, width: int) -> Row:
         """Pulse, mood and presence in one row."""
         dot = self._ink(" · ", "muted")
-        rest = blank(1) + self._bpm() + (dot + self._mood_word() + dot + self._presence_word() if self._frame else ())
+        last = self._numbers() if self.soul.mode == "transparent" else self._presence_word()
+        words = self._mood_word() + dot + last
+        if not self._has_heart:
+            return fit(self._ink("◆ ", "dream") + words, width)
+        rest = blank(1) + self._bpm() + (dot + words if self._frame else ())
         return self._beating(lambda tick: fit(self._heart("♥", tick) + rest, width))
+
+    def persona(self, width: int) -> list[Line]:
+        it = self.soul.persona
+        traits = self._say("list").join(it.traits)
+        given = {"archetype": it.archetype, "role": it.role, "style": it.style, "traits": traits}
+        labels = {name: self._ink(self._say(f"persona.{name}"), "muted") for name in given}
+        indent = max(map(len, labels.values())) + 3
+        return [
+            fit(fit(() if index else self._ink("· ", "dream") + labels[name], indent) + line, width)
+            for name, value in given.items()
+            for index, line in enumerate(wrap(self._ink(text(value), "text"), width - indent, 3))
+        ]
 
     def signals(self, width: int, limit: int) -> list[Row]:
         """The newest first. A tool's start is shown until something else happens."""
@@ -151,71 +181,55 @@ class Widgets:
         events[1:] = [it for it in events[1:] if it.kind != Kind.TOOL_START]
         return [self._signal(it, width, "muted" if index else "text") for index, it in enumerate(events[:limit])]
 
-    def panel(self, width: int, limit: int, least: int = 3) -> list[Line]:
-        """The Soul Says box, from `least` to `limit` rows high, as its words need."""
-        body, source = self._panel_body(width - 4, limit - 2)
-        body += [()] * (least - 2 - len(body))
-        border = "dream" if self._frame and self._frame.says else "border"
-        rule, side = self._ink("─", border)[0], self._ink("│", border)
-        icon, source_label = self._ink(*_MODELS[self._model]), self._ink(f" {source} " if source else "", "muted")
-
-        def edge(corners: str, left: Line, right: Line) -> Line:
-            first, last = self._ink(corners, border)
-            return (first, rule, *fit(left, width - 4, right, rule), rule, last)
-
-        return [
-            edge("╭╮", blank(1) + self._title() + blank(1), blank(1) + icon + blank(1)),
-            *(side + blank(1) + fit(line, width - 4) + blank(1) + side for line in body),
-            edge("╰╯", (), source_label),
-        ]
-
-    def panel_row(self, width: int) -> Line:
-        """The panel, where there is no room for its box."""
-        title = self._ink(*_MODELS[self._model]) + blank(1) + self._title() + blank(2)
-        body, _ = self._panel_body(width - len(title), 1)
-        return fit(title + body[0] if body and width > len(title) + 4 else title[:-2], width)
-
-    def _panel_body(self, width: int, limit: int) -> tuple[list[Line], str]:
-        """Its lines, and where they come from. Speech is bright and quoted; facts are muted and marked."""
-        if not self._frame:
-            return [], ""
-        if says := self._frame.says:
-            lines = wrap(self._ink(self._say("quote", text=text(says.main)), "text italic"), width, limit)
-            lines += wrap(self._ink(text(says.aside), "dream italic"), width, limit - len(lines))
-            return lines, self._say.words.get(f"panel.from.{says.source}", "")
-        lines = []
-        for fact in self._frame.facts:
-            for index, phrase in enumerate(self._say.fact(fact)):
-                mark = (" ", "text") if index else _FACTS.get(fact.kind, _OTHER)
-                lines += self._hanging(mark, self._ink(phrase, "muted"), width, min(3, limit - len(lines)))
-        if not lines:
-            return wrap(self._ink(self._say("panel.empty"), "muted"), width, 1), ""
-        return lines, self._say("panel.observed")
-
     def _signal(self, it: Event, width: int, style: str) -> Row:
-        left = self._ink(*_SIGNALS.get(it.kind, _OTHER)) + blank(1) + self._ink(self._say.signal(it), style)
+        left = self._ink(*_SIGNALS.get(it.kind, ("·", "muted"))) + blank(1) + self._ink(self._say.signal(it), style)
         # An age changes on a multiple of ten seconds at most.
         return live(
             lambda moment: (moment.now - it.ts) // 10,
             lambda tens: fit(left, width, self._ink(self._say.age(tens * 10), "muted")),
         )
 
-    def _hanging(self, mark: tuple[str, str], line: Line, width: int, limit: int) -> list[Line]:
-        lines = enumerate(wrap(line, width - 2, limit))
-        return [fit((blank(1) if index else self._ink(*mark)) + blank(1) + part, width) for index, part in lines]
-
     def _beating(self, draw: Callable[[int], Line]) -> Row:
-        return live(lambda moment: moment.since_beat, draw) if self._frame else draw(len(_RIPPLE))
+        return (
+            live(lambda moment: moment.since_beat, draw) if self._frame and self._has_heart else draw(BEAT_PHASES - 1)
+        )
 
     def _heart(self, shape: str, tick: int) -> Line:
         return self._ink(shape, "pulse-rest" if tick else "pulse bold")
 
     def _label(self, name: str) -> Line:
-        labels = {name: self._ink(self._say(f"label.{name}"), "muted") for name in _VITALS}
-        return blank(1) + fit(labels[name], max(map(len, labels.values())) + 1)
+        return blank(1) + fit(self._ink(self._say(f"label.{name}"), "muted"), self._label_cols)
 
-    def _title(self) -> Line:
-        return self._ink(self._say("panel.title"), "dream bold")
+    def _levels(self) -> dict[str, float]:
+        return {axis: getattr(self._frame.mood, axis) if self._frame else 0.0 for axis in _AXES}
+
+    def _numbers(self) -> Line:
+        numbers = (axis[0].upper() + _number(axis, level) for axis, level in self._levels().items())
+        return self._ink(" ".join(numbers) if self._frame else _UNKNOWN, "text")
+
+    def _gauges(self, width: int, rows: int) -> list[Line]:
+        """Valence, arousal and dominance: a row each, or all in one."""
+        if rows < len(_AXES):
+            each = (width - 2) // 3
+            bars = (self._ink(f" {axis[0].upper()} ", "muted") + self._bar(axis, each - 3) for axis in _AXES)
+            together = self._numbers() if self.soul.mode == "transparent" else sum(bars, ())[1:]
+            return [fit(blank(2) + together, width)] * rows
+        lines = []
+        for axis, level in self._levels().items():
+            label = blank(1) + self._label(axis)
+            number = self._ink(_number(axis, level) if self._frame else "", "muted")
+            lines.append(fit(label + self._bar(axis, width - len(label) - 6), width, number, keep=len(label)))
+        return lines
+
+    def _bar(self, axis: str, width: int) -> Line:
+        """Valence grows from the middle, either way."""
+        level, last = self._levels()[axis], width - 1
+        zero = last // 2 if axis == "valence" else 0
+        knob = max(0, zero + round(level * (last - zero)))
+        style = "warn" if level < 0 else _AXES[axis]
+        filled = range(min(zero, knob), max(zero, knob) + 1) if self._frame else ()
+        marks = [("●" if at == knob else "━", style) if at in filled else ("─", "border") for at in range(width)]
+        return tuple(self._ink(*mark)[0] for mark in marks)
 
     def _bpm(self) -> Line:
         if not self._frame:
@@ -231,5 +245,6 @@ class Widgets:
             return self._ink(_UNKNOWN, "muted")
         return self._ink(self._say.term("presence", self._frame.presence.mode), "text")
 
-    def _ink(self, words: str, style: str) -> Line:
-        return cells(words, self._styles[style])
+
+def _number(axis: str, level: float) -> str:
+    return f"{round(level, 2) + 0:+.2f}" if axis == "valence" else f"{level:.2f}"

@@ -2,12 +2,20 @@
 
 from dataclasses import replace
 
+from termvis.config.load import nested
+from termvis.config.settings import Settings, from_json
 from termvis.soul_bios import Emotion, Engine, HostContext, Kind, Says, SignalEvent, State, signal
 from termvis.view import View
 
 START = 1_800_000_000.0
 TRUECOLOR = {"COLORTERM": "truecolor"}
 MONO = {"NO_COLOR": "1"}
+ASCII = {"LC_ALL": "C", **TRUECOLOR}
+
+
+def settings_of(**given) -> Settings:
+    """By their keys, with underscores for the dots."""
+    return from_json(nested({key.replace("_", "."): value for key, value in given.items()}))
 
 
 class Session:

@@ -15,10 +15,11 @@ from termvis.render.colors import color_depth
 from termvis.render.rail import Rail
 from termvis.render.reader import Reader
 from termvis.render.rhythm import Rhythm
+from termvis.render.themes import THEMES
 from termvis.soul_bios import Kind, Says, SignalEvent, State
 from termvis.soul_bios.frame import Pulse
 from termvis.text import printable, without_escapes
-from tests.render.scenes import MONO, START, TRUECOLOR, Session, story
+from tests.render.scenes import ASCII, MONO, START, TRUECOLOR, Session, settings_of, story
 
 pytestmark = pytest.mark.usefixtures("avatars")
 quick = settings(max_examples=120, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -27,7 +28,8 @@ VIEWS = {"connecting": None, **story()}
 NOW = START + 72
 SNAPSHOTS = Path(__file__).with_name("layouts.txt")
 LAYOUTS = [
-    ("approval", 36, 40), ("speaking", 36, 24), ("failed", 30, 24), ("connecting", 30, 24), ("finished", 44, 20),
+    ("approval", 42, 36), ("passed", 38, 16), ("approval", 36, 40),
+    ("speaking", 36, 24), ("failed", 30, 24), ("connecting", 30, 24), ("finished", 44, 20),
     ("running", 30, 12), ("approval", 89, 4), ("failed", 60, 5), ("approval", 40, 4), ("connecting", 40, 4),
 ]  # fmt: skip
 
@@ -50,6 +52,17 @@ keys = st.sampled_from(["command", "runner", "passed", "failed", "errors", "exit
 kinds = st.sampled_from([*Kind, "test.fail", "tool.", "turn.complete.timed"]).map(str) | texts.filter(bool)
 signals = st.builds(SignalEvent, kinds, st.just(START), payload=st.dictionaries(keys, values))
 
+odd_settings = st.fixed_dictionaries(
+    {"ui_language": st.sampled_from(["en", "zh", "ja"]), "theme_name": st.sampled_from(list(THEMES))},
+    optional={
+        **dict.fromkeys(
+            ["profile", "life_title", "life_message", "life_soul_narration", "life_soul_persona_role"], texts
+        ),
+        **dict.fromkeys(["life_soul_enabled", "mood_showHeartbeat", "accessibility_reduceMotion"], st.booleans()),
+        "life_soul_mode": st.sampled_from(["companion", "minimal", "transparent"]),
+    },
+).map(lambda given: settings_of(**given))
+
 
 @st.composite
 def odd_views(draw):
@@ -61,10 +74,14 @@ def odd_views(draw):
 
 
 @quick
-@given(odd_views(), st.lists(st.tuples(st.integers(1, 100), st.integers(1, 45)), min_size=4, max_size=4))
-def test_any_view_fits_any_pane_and_stays_text(view, sizes):
-    for environ, (cols, rows) in zip([MONO, TRUECOLOR] * 2, sizes, strict=True):
-        still = Rail(environ).still(view, NOW, cols, rows)
+@given(odd_views(), odd_settings, st.lists(st.tuples(st.integers(1, 100), st.integers(1, 45)), min_size=4, max_size=4))
+def test_any_view_fits_any_pane_and_stays_text(view, chosen, sizes):
+    for environ, (cols, rows) in zip([MONO, TRUECOLOR, ASCII, TRUECOLOR], sizes, strict=True):
+        rail = Rail(environ, chosen)
+        still = rail.still(view, NOW, cols, rows)
+        assert {len(line) for line in rail.lines(view, NOW, cols, rows)} == {cols}
+        assert max(map(cell_len, without_escapes(rail.card(view, NOW, cols)).split("\n"))) <= cols
+        assert environ is not ASCII or still.isascii()
         lines = without_escapes(still).split("\n")
         assert len(lines) == rows
         assert max(map(cell_len, lines)) <= cols
@@ -73,24 +90,25 @@ def test_any_view_fits_any_pane_and_stays_text(view, sizes):
 
 
 @quick
-@given(st.lists(odd_views(), min_size=2, max_size=3))
-def test_the_reader_says_printable_lines_of_any_view(views):
-    reader = Reader()
+@given(st.lists(odd_views(), min_size=2, max_size=3), odd_settings)
+def test_the_reader_says_printable_lines_of_any_view(views, chosen):
+    reader = Reader(chosen)
     assert all(line and printable(line).split() == line.split() for view in views for line in reader.lines(view))
 
 
 def test_every_small_pane_is_filled_exactly():
     view, rail = replace(VIEWS["approval"], problem="the pipe is closed " * 5), Rail(MONO)
-    for cols in (1, 2, 5, 11, 12, 13, 20, 30, 52, 66, 80):
+    for cols in (1, 2, 5, 11, 12, 13, 20, 30, 38, 52, 66, 80):
         for rows in range(1, 20):
             lines = without_escapes(rail.still(view, NOW, cols, rows)).split("\n")
             assert (len(lines), max(map(cell_len, lines)) <= cols) == (rows, True)
             assert cols < 11 or "NEEDS YOU" in "".join(lines)
 
 
+@pytest.mark.parametrize("cols", [30, 44])
 @pytest.mark.parametrize("rows", range(12, 42))
-def test_the_avatar_shrinks_before_status_is_lost(rows):
-    drawn = plain(VIEWS["approval"], 30, rows, TRUECOLOR)
+def test_the_avatar_shrinks_before_status_is_lost(cols, rows):
+    drawn = plain(VIEWS["approval"], cols, rows, TRUECOLOR)
     for part in ("Termvis Soul", "NEEDS YOU", "  rm -r build", "guarded", "bpm", "foreground", "asked", "Soul Says"):
         assert part in drawn
 
@@ -136,7 +154,7 @@ def test_it_writes_nothing_twice_and_everything_after_a_resize():
 
 @pytest.mark.parametrize("bpm", [58, 60, 63, 80, 81, 96])
 def test_a_minute_holds_the_pulse_at_four_frames_a_second_at_most(bpm):
-    pulse, rhythm, moments = Pulse(bpm, 4000, 3000, 0.2), Rhythm(START), []
+    pulse, rhythm, moments = Pulse(bpm, 4000, 3000, 0.2), Rhythm(START, 4), []
     rhythm.moment(pulse, START)
     while rhythm.next_tick < START + 60.1:
         moments.append(rhythm.moment(pulse, rhythm.next_tick))

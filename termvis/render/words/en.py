@@ -1,12 +1,6 @@
-"""All that the rail and the reader say, in one table for each language.
+"""English."""
 
-A key that ends in `.one` stands in when `n` is 1. A language without plurals leaves those out.
-"""
-
-Words = dict[str, str]
-
-ENGLISH: Words = {
-    "name": "Termvis Soul",
+WORDS = {
     "list": ", ",
     "about": "{subject}: {detail}",
     "quote": "“{text}”",
@@ -24,6 +18,9 @@ ENGLISH: Words = {
     "label.mood": "mood",
     "label.pulse": "pulse",
     "label.presence": "presence",
+    "label.valence": "valence",
+    "label.arousal": "arousal",
+    "label.dominance": "dominance",
     "bpm": "{n} bpm",
     "mood.calm": "calm",
     "mood.attentive": "attentive",
@@ -37,7 +34,13 @@ ENGLISH: Words = {
     "presence.ambient": "ambient",
     "presence.attentive": "attentive",
     "presence.foreground": "foreground",
+    # The persona
+    "persona.archetype": "archetype",
+    "persona.role": "role",
+    "persona.style": "style",
+    "persona.traits": "traits",
     # Time
+    "time.gap": " ",
     "age.now": "now",
     "short.s": "{n}s",
     "short.m": "{n}m",
@@ -127,5 +130,3 @@ ENGLISH: Words = {
     "read.says.user": "Your note",
     "read.problem": "termvis has a problem",
 }
-
-LANGUAGES = {"en": ENGLISH}
