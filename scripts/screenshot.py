@@ -21,7 +21,9 @@ from PIL import Image, ImageChops, ImageDraw, ImageGrab
 from termvis.emulator.cast import read_cast
 
 ROOT = Path(__file__).resolve().parent.parent
-HOST_COLS, RAIL_COLS, ROWS = 100, 42, 30
+RECORDING = "tests-100x30.cast.xz"
+#: The host draws inline, so a higher pane shows more of what would have scrolled away.
+HOST_COLS, RAIL_COLS, ROWS = 100, 42, 37
 BACKGROUND = "#141826"
 MARGIN = 28  # pixels
 KITTY = {
@@ -46,7 +48,7 @@ def play(host: str) -> None:
     """At its own pace, up to the second approval, where it stays."""
     tty.setraw(0)  # or the terminal's answers to the host's questions would be echoed
     start, approvals = time.monotonic(), 0
-    for event in read_cast(ROOT / "tests/recordings" / host / f"tests-{HOST_COLS}x{ROWS}.cast.xz").events:
+    for event in read_cast(ROOT / "tests/recordings" / host / RECORDING).events:
         time.sleep(max(0.0, start + event.at - time.monotonic()))
         if event.code == "o":
             print(event.data, end="", flush=True)
@@ -63,7 +65,7 @@ def shoot(host: str) -> Image.Image:
         (home / "tmux.conf").write_text(TMUX)
         (home / ".config/termvis").mkdir(parents=True)
         (home / ".config/termvis/config.json").write_text(json.dumps(SETTINGS))
-        xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1800x1000x24", "-nolisten", "tcp"]
+        xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1800x1200x24", "-nolisten", "tcp"]
         screen = stack.enter_context(subprocess.Popen(xvfb, stdout=subprocess.PIPE, text=True))
         stack.callback(screen.terminate)
         display = f":{screen.stdout.readline().strip()}"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from termvis.render.cells import Line
+from termvis.render.cells import PLAIN, Line
 
 _STAND_INS = {
     "-": "─–", "=": "━═", "|": "│┃║", "+": "╭╮╰╯┏┓┗┛╔╗╚╝✓", "*": "●◆♥", "o": "◌○", "@": "◉◈", ">": "►›»", "!": "▲",
@@ -20,9 +20,13 @@ class Finish(NamedTuple):
     ground: str = ""
     """The SGR parameters of the background that cells get if they have none."""
     ascii_only: bool = False
+    bare: bool = False
+    """Not even bold."""
 
     def __call__(self, line: Line) -> Line:
-        if self.ground:
+        if self.bare:
+            line = tuple((text, PLAIN) for text, _ in line)
+        elif self.ground:
             line = tuple((text, (fore, back or self.ground, rest)) for text, (fore, back, rest) in line)
         return tuple((_ascii(text), style) for text, style in line) if self.ascii_only else line
 

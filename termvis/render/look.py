@@ -24,11 +24,11 @@ class Look:
         hinted = _KIND_OF_INDEX.get(environ.get("COLORFGBG", "").rpartition(";")[2], "")
         background = _HARDEST.get(theme.background) or reported or _HARDEST.get(hinted)
         self.styles = Styles(THEMES[theme.name], depth, background, theme.minimum_contrast)
-        self.finish = Finish(self.styles.ground, ascii_only)
+        self.finish = Finish(self.styles.ground, ascii_only, bare=depth == 1 and environ.get("TERM") in ("", "dumb"))
         self.say = Phrases(words("en" if ascii_only else settings.ui.language))
         self.avatar = Avatar(settings, 1 if ascii_only else depth, self.styles)
 
 
 def for_output(environ: Mapping[str, str], is_terminal: bool) -> Mapping[str, str]:
-    """The environment to draw with: down a pipe there is no colour, unless FORCE_COLOR asks for it."""
-    return environ if is_terminal or environ.get("FORCE_COLOR") else {**environ, "FORCE_COLOR": "0"}
+    """The environment to draw with: down a pipe there are no styles, unless FORCE_COLOR asks for them."""
+    return environ if is_terminal or environ.get("FORCE_COLOR") else {**environ, "TERM": "", "FORCE_COLOR": "0"}

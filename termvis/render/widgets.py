@@ -210,8 +210,8 @@ class Widgets:
     def _gauges(self, width: int, rows: int) -> list[Line]:
         """Valence, arousal and dominance: a row each, or all in one."""
         if rows < len(_AXES):
-            each = (width - 2) // 3
-            bars = (self._ink(f" {axis[0].upper()} ", "muted") + self._bar(axis, each - 3) for axis in _AXES)
+            shares = {axis: (width + 1 - index) // 3 - 3 for index, axis in enumerate(_AXES)}
+            bars = (self._ink(f" {axis[0].upper()} ", "muted") + self._bar(axis, n) for axis, n in shares.items())
             together = self._numbers() if self.soul.mode == "transparent" else sum(bars, ())[1:]
             return [fit(blank(2) + together, width)] * rows
         lines = []
