@@ -1,37 +1,44 @@
-"""Renders every pose of a character at one size with chafa, into a cache file. `avatar.py` runs and reads it."""
+"""Renders every pose of an avatar at one size with chafa, into a cache file. `avatar.py` runs and reads it."""
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, cast
 
 from PIL import Image
 
-from termvis.render.colors import Depth, color_code
-from termvis.render.poses import Size, poses
+from termvis import wire
+from termvis.config.settings import Render
+from termvis.errors import TermvisError
+from termvis.render.cells import Cell
+from termvis.render.pictures import images, symbols
+from termvis.render.pictures.engines import Chafa, find_chafa
+from termvis.render.pictures.sources import Framing, ImageError
+from termvis.render.poses import Pose, Size, poses
 from termvis.render.sprites import Character
 from termvis.soul_bios.frame import Emotion
 
 FILES_KEPT = 48
-#: chafa matches its symbols against this many pixels a cell, each way. Any other size would be blurred to fit.
-_CELL_PIXELS = 8
-_OPPOSITE = {"▀": "▄", "▄": "▀"}
-
-#: Text, and the SGR parameters of its foreground and background.
-_Cell = tuple[str, str, str]
 
 
-def render(artwork: Path, size: Size, depth: Depth) -> dict[str, object]:
-    character, canvas = Character(artwork), _Canvas(size, depth)
-    cells: dict[_Cell, int] = {}
+def render(order: wire.Json) -> dict[str, object]:
+    settings = wire.decode(Render, order["render"])
+    chafa = find_chafa(settings).required()
+    draw = _own_image(order, chafa, settings) if "files" in order else _character(order, chafa)
+    cells: dict[Cell, int] = {}
     rows: dict[str, int] = {}
-    pictures = {}
-    for pose in (pose for emotion in Emotion for pose in poses(emotion)):
-        lines = canvas.draw(character.image(pose, size, depth))
+
+    @cache
+    def numbered(text: str) -> list[int]:
+        lines = symbols.as_cells(text, order["depth"])
+        if [len(line) for line in lines] != [order["size"][0]] * order["size"][1]:
+            raise TermvisError(f"{chafa.name} drew a picture of the wrong size")
         packed = ["".join(chr(cells.setdefault(cell, len(cells))) for cell in line) for line in lines]
-        pictures[pose.name] = [rows.setdefault(row, len(rows)) for row in packed]
+        return [rows.setdefault(row, len(rows)) for row in packed]
+
+    pictures = {pose.name: numbered(draw(pose)) for emotion in Emotion for pose in poses(emotion)}
     return {"cells": list(cells), "rows": list(rows), "poses": pictures}
 
 
@@ -53,42 +60,39 @@ def _dated(folder: Path) -> Iterator[tuple[float, Path]]:
             continue
 
 
-class _Canvas:
-    def __init__(self, size: Size, depth: Depth) -> None:
-        try:
-            import chafa
-        except (ImportError, OSError) as error:
-            sys.exit(f"chafa cannot be loaded ({error})")
-        config, symbols = chafa.CanvasConfig(), chafa.SymbolMap()
-        config.width, config.height = size
-        config.preprocessing = False
-        config.work_factor = 1.0
+def _character(order: wire.Json, chafa: Chafa) -> Callable[[Pose], str]:
+    character, size = Character(Path(order["artwork"])), Size(*order["size"])
+
+    def draw(pose: Pose) -> str:
+        grid = character.image(pose, size, order["depth"]).resize(symbols.pixels(size), Image.Resampling.NEAREST)
         # Half blocks make square pixels, and every terminal font has them.
-        symbols.add_by_tags(chafa.SymbolTags.CHAFA_SYMBOL_TAG_VHALF)
-        symbols.add_by_tags(chafa.SymbolTags.CHAFA_SYMBOL_TAG_SPACE)
-        config.set_symbol_map(symbols)
-        self._canvas, self._format = chafa.Canvas(config), chafa.PixelType.CHAFA_PIXEL_RGBA8_UNASSOCIATED
-        self._size, self._depth = size, depth
+        return symbols.coloured(chafa, grid, "full", "vhalf")
 
-    def draw(self, image: Image.Image) -> list[list[_Cell]]:
-        cols, rows = self._size
-        image = image.resize((cols * _CELL_PIXELS, rows * _CELL_PIXELS), Image.Resampling.NEAREST)
-        self._canvas.draw_all_pixels(self._format, image.tobytes(), image.width, image.height, image.width * 4)
-        return [[self._cell(self._canvas[row, col]) for col in range(cols)] for row in range(rows)]
-
-    def _cell(self, cell: Any) -> _Cell:
-        text, fore, back = cell.char, _hex(cell.fg_color), _hex(cell.bg_color)
-        if text == " " or fore == back:
-            text, fore = " ", ""
-        elif not fore:  # only a background can be see-through
-            text, fore, back = _OPPOSITE[text], back, ""
-        return text, color_code(fore, self._depth), color_code(back, self._depth, foreground=False)
+    return draw
 
 
-def _hex(color: tuple[int, int, int] | None) -> str:
-    return f"#{bytes(color).hex()}" if color else ""
+def _own_image(order: wire.Json, chafa: Chafa, settings: Render) -> Callable[[Pose], str]:
+    files, size, framing = order["files"], Size(*order["size"]), Framing(*order["framing"])
+
+    @cache
+    def drawn(emotion: Emotion) -> str:
+        zoom = 1 if framing.scale == "max" else max(1, framing.scale)
+        image = images.load(files[emotion][0], round(2 * zoom * max(symbols.pixels(size))))
+        grid = symbols.gridded(image, size, framing, settings)
+        if order["depth"] == 1:
+            return symbols.uncoloured(chafa, grid, only_ascii=True, on_light=order["onLight"])
+        return symbols.coloured(chafa, grid, "240" if order["depth"] == 8 else "full", settings.symbols)
+
+    def draw(pose: Pose) -> str:
+        emotion = pose.emotion if pose.emotion in files else Emotion.IDLE
+        # The blink is the idle face with its eyes shut, and would flash over any other.
+        return drawn(pose.eyes if emotion is Emotion.IDLE and pose.eyes in files else emotion)
+
+    return draw
 
 
 if __name__ == "__main__":
-    source, width, height, bits, target = sys.argv[1:]
-    store(render(Path(source), Size(int(width), int(height)), cast(Depth, int(bits))), Path(target))
+    try:
+        store(render(json.loads(sys.argv[1])), Path(sys.argv[2]))
+    except TermvisError as error:
+        sys.exit(error.brief if isinstance(error, ImageError) else str(error))

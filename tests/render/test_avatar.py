@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from termvis.render import avatar, avatar_worker, text_art
+from termvis.render import avatar, avatar_cache, avatar_worker, text_art
 from termvis.render.poses import SIZES, Pose
 from termvis.render.rail import Rail
 from termvis.render.sprites import Character
@@ -35,6 +35,7 @@ def children(monkeypatch):
 @pytest.fixture
 def fake_chafa(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
     return (tmp_path / "chafa.py").write_text
 
 
@@ -146,7 +147,7 @@ def test_a_failed_render_gives_text_art_and_the_reason_and_is_not_tried_again(
 
 def test_a_render_that_hangs_is_ended(cache, children, fake_chafa, monkeypatch):
     fake_chafa("import time; time.sleep(60)")
-    monkeypatch.setattr(avatar, "RENDER_LIMIT_S", 0.2)
+    monkeypatch.setattr(avatar_cache, "RENDER_LIMIT_S", 0.2)
     assert "the render took over" in still()
     assert_reaped(children[0])
 

@@ -1,0 +1,120 @@
+"""Image files as upright sRGB pixels, and those pixels placed in a box."""
+
+import io
+import os
+import stat
+import struct
+import warnings
+import zlib
+from itertools import islice
+from typing import BinaryIO
+
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+
+from termvis.render.pictures.sources import FORMATS, RASTER_FORMATS, Framing, ImageError
+
+MAX_PIXELS = 64_000_000
+_FRAMES_SEARCHED = 30
+_LARGEST_PIXEL_ART = 128
+_LARGEST_SVG = 2000
+_SHARES = {"top": 0.0, "left": 0.0, "mid": 0.5, "bottom": 1.0, "right": 1.0}
+
+# Pillow refuses twice this many, by the header and before it decodes. Its warnings are about what it reads anyway.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+def load(path: str, side: int) -> Image.Image:
+    """As RGBA, with detail enough for a box whose longer side has `side` pixels."""
+    try:
+        if not stat.S_ISREG(mode := os.stat(path).st_mode):
+            raise ImageError(path, "is a folder, not an image" if stat.S_ISDIR(mode) else "is not a regular file")
+        with open(path, "rb") as file:
+            return _decoded(file, path, side)
+    except Image.DecompressionBombError:
+        raise ImageError(path, "is over the limit of 64 megapixels; shrink it") from None
+    except UnidentifiedImageError:
+        raise ImageError(path, f"is not a {FORMATS} image") from None
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise ImageError.unreadable(path, error) from None
+        raise ImageError(path, f"is damaged: {error}") from None
+
+
+def placed(image: Image.Image, box: tuple[int, int], framing: Framing, pixel_ratio: float = 1.0) -> Image.Image:
+    """Exactly `box` pixels, clear where the image is not. Each will be shown `pixel_ratio` times as wide as high."""
+    across, down = box[0] * pixel_ratio / image.width, box[1] / image.height
+    if framing.fit != "stretch":
+        across = down = (min if framing.fit == "contain" else max)(across, down)
+    scale = 1.0 if framing.scale == "max" else framing.scale
+    vertical, horizontal = framing.align.split(",")
+    x, width, left, right = _span(image.width, across * scale / pixel_ratio, box[0], _SHARES[horizontal])
+    y, height, top, bottom = _span(image.height, down * scale, box[1], _SHARES[vertical])
+    is_pixel_art = max(image.size) <= _LARGEST_PIXEL_ART and down * scale >= 2
+    method = Image.Resampling.NEAREST if is_pixel_art else Image.Resampling.HAMMING
+    canvas = Image.new("RGBA", box)
+    canvas.paste(image.resize((width, height), method, (left, top, right, bottom)), (x, y))
+    return canvas
+
+
+def png(image: Image.Image) -> bytes:
+    data = io.BytesIO()
+    image.save(data, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
+    return data.getvalue()
+
+
+def _span(length: int, zoom: float, room: int, share: float) -> tuple[int, int, float, float]:
+    """Along one axis: where the image starts in the box, how long it is there, and which part of it shows."""
+    whole = max(1, round(length * zoom))
+    if whole <= room:
+        return round((room - whole) * share), whole, 0, length
+    hidden = length * (1 - room / whole)
+    return 0, room, hidden * share, length - hidden * (1 - share)
+
+
+def _decoded(file: BinaryIO, path: str, side: int) -> Image.Image:
+    if file.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        from termvis.render.pictures import svg
+
+        file = io.BytesIO(svg.rasterised(file, path, min(side, _LARGEST_SVG)))
+    opened = Image.open(file, formats=RASTER_FORMATS)
+    opened.draft(None, (side, side))
+    image = _first_picture(opened)
+    ImageOps.exif_transpose(image, in_place=True)
+    profile = image.info.get("icc_profile")
+    image = _full_colour(image)
+    if (factor := min(image.size) // side) > 1:
+        image = image.reduce(factor)
+    return (_in_srgb(image, profile) if profile else image).convert("RGBA")
+
+
+def _first_picture(image: Image.Image) -> Image.Image:
+    """An animation often opens with empty frames."""
+    if getattr(image, "is_animated", False):
+        for frame in islice(ImageSequence.Iterator(image), min(_FRAMES_SEARCHED, MAX_PIXELS // max(image.size) ** 2)):
+            if frame.convert("RGBA").getcolors(1) is None:
+                return frame
+        image.seek(0)
+    return image
+
+
+def _full_colour(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+        wide, clear = image.convert("I"), image.info.get("transparency")
+        grey = wide.point([value >> 8 for value in range(1 << 16)], "L")
+        alpha = wide.point([255 * (value != clear) for value in range(1 << 16)], "L")
+        image = Image.merge("LA", (grey, alpha))
+    if image.mode in ("RGBA", "CMYK") or (image.mode == "RGB" and not image.has_transparency_data):
+        return image
+    return image.convert("RGBA")
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    from PIL import ImageCms
+
+    mode = "RGBA" if image.mode == "RGBA" else "RGB"
+    try:
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode) or image
+    except ImageCms.PyCMSError:  # like a browser, show the pixels as they are if the profile does not fit them
+        return image
