@@ -125,7 +125,8 @@ class _Drawing:
             sixels = chafa.sixels(symbols.solid(image), size)
             if self._caps.in_tmux and len(sixels) >= _MOST_SIXEL_BYTES_IN_TMUX:
                 return self.draw(image, Size(ceil(size.cols * 2 / 3), ceil(size.rows * 2 / 3)), None)
-            return sixels
+            # tmux leaves the cursor under the image, and terminals leave it on the last row.
+            return sixels + "\x1b[A" * self._caps.in_tmux
         grid = symbols.gridded(image, size, framing, render)
         if mode in ("mono", "ascii"):
             return symbols.uncoloured(chafa, grid, mode == "ascii", self._settings.theme.background == "light")

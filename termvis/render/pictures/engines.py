@@ -71,6 +71,11 @@ def find_chafa(settings: Render) -> Search:
     return Search(None, "; ".join(problems))
 
 
+def _color_space(colors: Colors) -> str:
+    """Among 240 colours, the nearest by RGB often has another hue."""
+    return "din99d" if colors == "240" else "rgb"
+
+
 class _Library(Chafa):
     backend, name = "bundled", "chafa.py"
 
@@ -92,6 +97,7 @@ class _Library(Chafa):
         config = chafa.CanvasConfig()
         mode = {"full": "TRUECOLOR", "240": "INDEXED_240", "none": "FGBG"}[colors]
         config.canvas_mode = chafa.CanvasMode[f"CHAFA_CANVAS_MODE_{mode}"]
+        config.color_space = chafa.ColorSpace[f"CHAFA_COLOR_SPACE_{_color_space(colors).upper()}"]
         config.work_factor = 0.5
         config.optimizations = (chafa.Optimizations.CHAFA_OPTIMIZATION_REUSE_ATTRIBUTES,)
         config.set_symbol_map(self._symbol_map(symbols))
@@ -140,7 +146,7 @@ class _Program(Chafa):
 
     def symbols(self, image: "Image", size: Size, colors: Colors, symbols: str) -> str:
         options = ["--format=symbols", f"--colors={colors}", f"--symbols={symbols}", "--optimize=1"]
-        return self._drawn(options, image, size).removesuffix("\n")
+        return self._drawn([*options, f"--color-space={_color_space(colors)}"], image, size).removesuffix("\n")
 
     def sixels(self, image: "Image", size: Size) -> str:
         output = self._drawn(["--format=sixels", "--colors=full", "--dither=none"], image, size)

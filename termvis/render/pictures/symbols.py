@@ -44,7 +44,11 @@ def solid(image: Image.Image) -> Image.Image:
 
 
 def coloured(chafa: Chafa, grid: Image.Image, colors: Colors, symbols: str) -> str:
-    return chafa.symbols(solid(grid), _size(grid), colors, f"{symbols}+space-wide")
+    # A quarter of a cell is there or not. chafa would count the clear pixels in one as black, and darken every edge.
+    quarters = solid(grid.reduce(_CELL_PIXELS // 2)).resize(grid.size, Image.Resampling.NEAREST)
+    image = Image.alpha_composite(quarters, grid)
+    image.putalpha(quarters.getchannel("A"))
+    return chafa.symbols(image, _size(grid), colors, f"{symbols}+space-wide")
 
 
 def uncoloured(chafa: Chafa, grid: Image.Image, only_ascii: bool, on_light: bool) -> str:
