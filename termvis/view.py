@@ -3,8 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.frame import SoulFrame
 from termvis.wire import Json, Record
+
+
+@dataclass(frozen=True)
+class Other(Record):
+    """A host that needs the user."""
+
+    pane: str
+    place: str
+    host: HostContext
 
 
 @dataclass(frozen=True)
@@ -17,3 +27,5 @@ class View(Record):
     """A fault of termvis's own that the user should know of, in one line."""
     settings: Json = field(default_factory=dict)
     """What differs from the defaults, for this host's project and launch."""
+    others: tuple[Other, ...] = ()
+    muted: bool = False

@@ -1,8 +1,9 @@
 """What the quick commands and the tmux keys do. No click here."""
 
+from termvis.config import remembered
 from termvis.config.load import load
 from termvis.config.placement import Placement
-from termvis.panes import layout, survey
+from termvis.panes import layout, placing, survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import ensure_running
 
@@ -14,4 +15,4 @@ def toggle(target: str | None) -> None:
 
 
 def _placement(pane: survey.Pane) -> Placement:
-    return Placement.of(load(pane.path or "/", pane.flags).values)
+    return placing.placement(pane, load(pane.path or "/", pane.flags).values, remembered.recall())

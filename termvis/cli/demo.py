@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from termvis.launcher.launch import Wishes, launch
+from termvis.launcher.launch import Wishes, launch_anywhere
 
 
 @click.command("demo")
@@ -11,4 +11,6 @@ def command() -> None:
 
     It needs no AI tool, key or configuration. The host is scripted; the watching is real.
     """
-    launch([sys.executable, "-P", "-m", "termvis.cli.stand_in"], Wishes(rail=True, profile="generic", name="demo"))
+    launch_anywhere(
+        [sys.executable, "-P", "-m", "termvis.cli.stand_in"], Wishes(rail=True, profile="generic", name="demo")
+    )

@@ -14,6 +14,10 @@ SECTIONS = {
         "demo": "Watch a stand-in host play a short turn.",
     },
     "Keep up with your hosts": {
+        "status": "List every host, and what it is doing.",
+        "jump": "Go to the host that needs you.",
+        "wait": "Block until a host needs you.",
+        "mute": "Turn the notices off or on.",
         "toggle": "Open or close the rail beside a pane.",
         "life": "Show a host's rail, or its reader, in this pane.",
         "events": "Print signals as they happen, as JSON lines.",

@@ -1,16 +1,27 @@
-"""What the plugin's keys run: `python -m termvis.cli.key ACTION PANE CLIENT`."""
+"""What the plugin's keys run: `python -m termvis.cli.key ACTION PANE CLIENT [FIRST_ROW]`."""
 
 import sys
 
-from termvis.cli import actions
 from termvis.errors import TermvisError
-from termvis.panes.tmux import Tmux, message
+from termvis.panes import alerts, plugin_keys
+from termvis.panes.tmux import Tmux
+
+
+def press(action: str, pane: str, client: str, first: str = "0") -> None:
+    if action == "toggle":
+        from termvis.cli.actions import toggle
+
+        return toggle(pane)
+    from termvis.cli import overview
+
+    if action == "jump":
+        return overview.jump(client or None)
+    return overview.choose(client or None, plugin_keys.shell_command(action, pane, client), int(first))
+
 
 if __name__ == "__main__":
-    action, pane, client = sys.argv[1:]
     try:
-        if action == "toggle":
-            actions.toggle(pane)
+        press(*sys.argv[1:])
     except TermvisError as error:
         # tmux would lay a failed command's output over the user's pane.
-        Tmux.current().run(message(client, f"termvis: {error}"))
+        Tmux.current().run(alerts.message(f"termvis: {error}"))

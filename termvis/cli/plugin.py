@@ -1,7 +1,9 @@
 import click
 
-from termvis.panes import plugin
+from termvis.panes import alerts, plugin
+from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
+from termvis.sidecar.address import ensure_running
 
 
 @click.command("plugin")
@@ -9,8 +11,16 @@ from termvis.panes.tmux import Tmux
 def command(action: str) -> None:
     """Load the tmux plugin into this tmux server, or take it out again.
 
-    It binds the keys that are free. A line in tmux.conf loads it at every start.
+    It binds those of its keys that are free, and has hosts noticed in every pane. `termvis setup` offers the line for
+    tmux.conf that loads it at each start.
     """
     tmux = Tmux.current()
-    for clash in plugin.load(tmux) if action == "load" else plugin.unload(tmux):
-        click.echo(f"termvis: {clash}", err=True)
+    if action == "unload":
+        plugin.unload(tmux)
+        return
+    problems = plugin.load(tmux)
+    ensure_running(tmux)
+    for problem in problems:
+        click.echo(f"termvis: {problem}", err=True)
+    if problems and (clients := Survey.take(tmux).clients):  # from tmux.conf, nobody sees our stderr
+        tmux.run(*(alerts.message(f"termvis: {problems[0]}", client) for client in clients))

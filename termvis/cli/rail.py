@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -15,16 +16,17 @@ from termvis.render.terminal import Terminal
 from termvis.view import View
 
 
-def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> None:
-    """Until the host ends, or the user closes it."""
+def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
+    """Until the host ends, or the user closes it. Returns whether the user did."""
     values = load(os.getcwd(), flags, checker=None).values
     with Terminal() as terminal, suppress(EOFError):
         settings, view = from_json(values), None
-        if "q" in terminal.events()[0]:  # a terminal that tells its background has usually done so by now
-            return
+        terminal.events()  # a terminal that tells its background has usually done so by now
         rail = Rail(os.environ, settings, terminal.background)
         terminal.write(rail.paint(None, time.time(), *terminal.size))
-        from termvis.sidecar.feed import Feed  # after the first paint, which the user is waiting for
+        # After the first paint, which the user is waiting for.
+        from termvis.cli.rail_keys import press
+        from termvis.sidecar.feed import Feed
 
         feed = Feed(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
         gc.freeze()
@@ -34,15 +36,15 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> None:
             is_first, was_visible = view is None, bool(view and view.visible)
             for method, params in news:
                 if method == "ended":
-                    return
+                    return False
                 view = wire.decode(View, params)
             if news and view and (wanted := merge(view.settings, flags or {})) != values:
                 values, settings = wanted, from_json(wanted)
             if feed.is_lost:
                 view = None
             keys, resized = terminal.events()
-            if "q" in keys:
-                return
+            if keys and press(keys, rail, tmux, host):
+                return True
             if resized:
                 rail.invalidate()
             if resized or (view and view.visible and not was_visible):  # another terminal may have attached
@@ -50,8 +52,12 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> None:
             rail.restyle(settings, terminal.background)
             if view is None or view.visible or is_first:
                 terminal.write(rail.paint(view, time.time(), *terminal.size))
+    return False
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):
-        show_rail(Tmux.current(), sys.argv[1])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a Ctrl-C that was meant for the host
+    if show_rail(Tmux.current(), sys.argv[1]):
+        from termvis.cli.actions import toggle
+
+        toggle(None)  # which also gives the columns and the focus back to the host

@@ -17,6 +17,14 @@ def run(arguments: list[str]) -> bool:
             from termvis.cli.actions import toggle
 
             toggle(arguments[2] if arguments[1:] else None)
+        case ["status"] | ["status", "--json"]:
+            from termvis.cli.overview import status
+
+            status(as_json=len(arguments) > 1)
+        case ["jump"]:
+            from termvis.cli.overview import jump
+
+            jump()
         case _:
             return False
     return True

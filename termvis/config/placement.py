@@ -11,6 +11,7 @@ class Placement(NamedTuple):
     min_rail_width: int = 30
     max_rail_width: int = 44
     reader: bool = False  # always under the host, since a screen reader reads across panes that are side by side
+    preferred_width: int | None = None  # in place of a quarter of the pane
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> "Placement":

@@ -169,6 +169,18 @@ class Life(Section):
 
 
 @dataclass(frozen=True)
+class Notify(Section):
+    message: bool = True
+    """A message in tmux's status line."""
+    bell: bool = False
+    """The terminal's bell."""
+    desktop: bool = False
+    """A desktop notice: through the terminal where it can, so also over SSH, or else notify-send or osascript."""
+    command: Annotated[str, Limits(max_length=2000, pattern=r"^[^\x00]*$")] = ""
+    """A shell command. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_HOST, TERMVIS_PANE and TERMVIS_PROJECT."""
+
+
+@dataclass(frozen=True)
 class Llm(Section):
     provider: Provider = "auto"
     """Who writes the soul's sentences. Nothing is sent while `security.network` is off."""
@@ -204,6 +216,7 @@ class Settings(Section):
     accessibility: Accessibility = field(default_factory=Accessibility)
     mood: MoodDisplay = field(default_factory=MoodDisplay)
     life: Life = field(default_factory=Life)
+    notify: Notify = field(default_factory=Notify)
     render: Render = field(default_factory=Render)
     cognition: Cognition = field(default_factory=Cognition)
     security: Security = field(default_factory=Security)

@@ -20,10 +20,13 @@ class Motion:
     def repainting(self, now: float) -> bool:
         return now - self._resized_at < REPAINT_S
 
-    def see(self, screen: Screen, transcript: str, now: float) -> None:
-        lines = transcript.split("\n")
+    def see(self, screen: Screen, transcript: str | None, now: float) -> None:
         if self._size not in (None, screen.size):
             self._resized_at = now
+        self._size = screen.size
+        if transcript is None:
+            return
+        lines = transcript.split("\n")
         if self._lines not in (None, lines) and not self._is_typing(lines, screen.cursor_y):
             if not self.repainting(now):
                 if now - self._changed_at < TOGETHER_S:
@@ -31,7 +34,7 @@ class Motion:
                 self._changed_at = now
             elif now - self.active_at < TOGETHER_S:
                 self.active_at = min(now, self._resized_at + REPAINT_S / 2)  # a repaint alone must not keep it going
-        self._size, self._lines = screen.size, lines
+        self._lines = lines
 
     def _is_typing(self, lines: list[str], row: int) -> bool:
         old = self._lines or []

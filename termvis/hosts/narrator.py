@@ -127,9 +127,10 @@ class Narrator:
         return None
 
     def _held(self) -> list[_Told]:
-        """A tool that waits for approval has not started."""
+        """A tool that waits for approval has not started, though it may have been drawn."""
         waiting = self._state is State.APPROVAL
-        return [told for told in self._told if told.held and not (waiting and told.entry.status == "running")]
+        ahead = (Kind.TOOL_START, Kind.FILE_EDIT)
+        return [told for told in self._told if told.held and not (waiting and told.held.kind in ahead)]
 
     def _release(self, now: float, told_before: float) -> None:
         for told in self._held():

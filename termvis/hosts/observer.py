@@ -23,6 +23,7 @@ SETTLE_S = 0.6
 STALE_AFTER_S = 5.0
 #: Entries that show while the host looks idle count only if it starts work within this time.
 WORK_STARTS_S = 2.0
+DIALOG_DRAWS_S = 0.06
 SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "nu", "elvish", "pwsh"})
 
 
@@ -42,12 +43,20 @@ class Observer:
         self._has_read = False
         self._doubtful: list[tuple[float, Entry]] = []
         self._last_prompt: Entry | None = None
+        self._prompt_shows = False
         self._asked: dict[str, str] = {}
+        self._blocked_since: float | None = None
 
     @property
     def due(self) -> float:
         """When it next needs to see the screen."""
         return min(self.pace.due, self._narrator.due, self._recheck_at)
+
+    def resume(self, state: State, since: float) -> None:
+        """Go on from where another observer left off, so that nothing is announced twice."""
+        self._enter(State.WORKING if state.needs_user else state, {}, since)
+        self._enter(state, {}, since)
+        self._narrator.take(since)
 
     def output(self, data: bytes, now: float) -> None:
         self.pace.output(len(data), self.reports.feed(data), now)
@@ -60,8 +69,7 @@ class Observer:
     def see(self, screen: Screen, now: float) -> list[SignalEvent]:
         self.screen, self._recheck_at = screen, inf
         profile, regions = self._choose_profile(screen, now)
-        if "transcript" in regions:
-            self._motion.see(screen, regions["transcript"], now)
+        self._motion.see(screen, regions.get("transcript"), now)
         self.reading = matcher.read(profile, regions, self._circumstances(screen, now))
         rule = self.reading.rule if self.reading else None
         if rule and rule.active_within is not None:
@@ -72,8 +80,9 @@ class Observer:
             self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
         else:
             self._resting_since = None
-            if state:
-                self._enter(state, matcher.details(profile, regions) if state.needs_user else {}, now)
+            asked = matcher.details(profile, regions) if state and state.needs_user else {}
+            if not self._awaits_dialog(state, asked, now) and state:
+                self._enter(state, asked, now)
         self._describe(profile, screen, regions)
         return self._narrator.take(now)
 
@@ -112,7 +121,8 @@ class Observer:
         if repainting:
             self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
-            view = transcript.entries(profile, regions["transcript"], state is State.IDLE)
+            view = transcript.entries(profile, regions["transcript"], screen.cols, state is State.IDLE)
+            self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
             news = self._confirmed(self._conversation.news(view, repainting), state, now)
         else:
             news = self._log.news(screen, repainting, now)
@@ -142,16 +152,38 @@ class Observer:
             self._recheck_at = min(self._recheck_at, settled_at)
             return
         prompt, self._last_prompt = self._last_prompt, None
-        if prompt and prompt.key and Entry("prompt", text=regions.get("draft", "")).key == prompt.key:
+        if (
+            prompt
+            and prompt.key
+            and not self._prompt_shows
+            and Entry("prompt", text=regions.get("draft", "")).key == prompt.key
+        ):
             # An Esc before the first word of the reply leaves no mark: the host just hands the prompt back.
             self._narrator.tell(Entry("interrupt"), by_hook=False, now=now)
         if self._enter(State.IDLE, {}, now) and not turn_goes_on:
             self._narrator.end_turn(self._resting_since, now)
 
+    def _awaits_dialog(self, state: State | None, asked: dict[str, str], now: float) -> bool:
+        """A host may report that it is blocked a moment before it draws what for."""
+        if not (state and state.needs_user) or asked or state is self.context.state or not self.reports.text:
+            self._blocked_since = None
+            return False
+        self._blocked_since = self._blocked_since or now
+        if now < self._blocked_since + DIALOG_DRAWS_S:
+            self._recheck_at = min(self._recheck_at, self._blocked_since + DIALOG_DRAWS_S)
+        return now < self._blocked_since + DIALOG_DRAWS_S
+
+    def _is_another_request(self, asked: dict[str, str], now: float) -> bool:
+        """One dialog may follow another with no work in between."""
+        key = "command" if "command" in asked and "command" in self._asked else "text"
+        new, old = ("".join(one.get(key, "").split()) for one in (asked, self._asked))
+        # The same one grows as it is drawn, is cut anew by a resize, and has an answer typed behind it.
+        growing = now - (self.context.since or now) < REPAINT_S or key == "text"
+        is_part = growing and (new.startswith(old) or old.startswith(new))
+        return bool(new and old) and new != old and not is_part and not self._motion.repainting(now)
+
     def _enter(self, state: State, asked: dict[str, str], now: float) -> bool:
-        # One dialog may follow another with no work in between. Part of the same one may be cut off or rewrapped.
-        command, earlier = (Entry("tool", command=one.get("command", "")) for one in (asked, self._asked))
-        is_new = state is not self.context.state or not command.is_about_same(earlier)
+        is_new = state is not self.context.state or self._is_another_request(asked, now)
         self._asked = asked if is_new else self._asked | asked
         if is_new:
             self._narrator.enter(state, asked, now)

@@ -80,6 +80,7 @@ class EntryRule(_Table):
     seen: str = ""
     status: ToolStatus = "finished"
     only_when_idle: bool = False
+    only_when_whole: bool = False
 
 
 @dataclass(frozen=True)

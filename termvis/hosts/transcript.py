@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from rich.cells import cell_len
+
 from termvis.hosts import summaries
 from termvis.hosts.matcher import unboxed
 from termvis.hosts.profile import EntryKind, Profile, ToolStatus, compiled
@@ -12,6 +14,7 @@ from termvis.screen import Screen
 REMEMBERED = 100
 #: A summary that vanishes and is back within this time was only redrawn.
 REDRAW_S = 1.0
+_SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,13 @@ class Entry:
         return self.kind == other.kind and (self.key.startswith(other.key) or other.key.startswith(self.key))
 
 
-def entries(profile: Profile, transcript: str, idle: bool) -> list[Entry]:
+def entries(profile: Profile, transcript: str, cols: int, idle: bool) -> list[Entry]:
     """In the order of the screen. Where two rules find an entry on one line, the first counts."""
     found: dict[int, Entry] = {}
     for rule in profile.entries:
         for match in compiled(rule.pattern).finditer(transcript) if idle or not rule.only_when_idle else ():
+            if rule.only_when_whole and cell_len(match[0]) > cols - max(10, cols // 5):
+                continue  # the host may have dropped the words that did not fit
             part = {name: unboxed(text) for name, text in match.groupdict().items() if text}
             code = int(part["exit"]) if part.get("exit", "").isdecimal() else None
             texts = part.get("text", ""), part.get("command", ""), part.get("output", "")
@@ -101,9 +106,14 @@ class Log:
             self._seen.append((text, screen.scrolled + summary.row, float("inf")))
             unmatched[text] -= 1
             if unmatched[text] < 0 and not repainting:
-                fresh.append(Entry("tool", output=summary.source))
+                fresh.append(Entry("tool", command=_typed_command(complete[: summary.row]), output=summary.source))
         self._seen += [(text, row, min(until, now + REDRAW_S)) for text, row, until in before if unmatched[text] > 0]
         return fresh
+
+
+def _typed_command(lines: tuple[str, ...]) -> str:
+    """What stands behind the last shell prompt."""
+    return next((typed[1] for line in reversed(lines) if (typed := compiled(_SHELL_PROMPT).match(line))), "")
 
 
 def _may_be(known: Entry, seen: Entry) -> bool:

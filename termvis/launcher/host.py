@@ -45,6 +45,15 @@ class Host(NamedTuple):
             raise TermvisError(f"cannot run {self.path!r}: {error.strerror}", status=126) from None
 
 
+def end_as(status: int) -> NoReturn:
+    """Exit as a child did. A negative status is a signal's number."""
+    if status < 0 and -status in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL, signal.SIGPIPE):
+        if -status != signal.SIGKILL:
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)  # so that a script's loop stops at Ctrl-C, as it would without us
+    sys.exit(status if status >= 0 else 128 - status)
+
+
 def _original_environment(host_path: str) -> Environment:
     environment = dict(os.environb)
     # With no locale, Python has set LC_CTYPE (PEP 538) and turned on its UTF-8 mode.

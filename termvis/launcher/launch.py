@@ -5,11 +5,11 @@ import sys
 import time
 from typing import NamedTuple, NoReturn
 
+from termvis.config import remembered
 from termvis.config.load import Values, load
-from termvis.config.placement import Placement
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
-from termvis.panes import doorbell, layout, options
+from termvis.panes import doorbell, layout, options, placing
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import ensure_running
@@ -29,6 +29,16 @@ def launch(argv: list[str], wishes: Wishes) -> NoReturn:
     start(Host.find(argv), wishes._replace(profile=wishes.profile and catalog.known(wishes.profile)))
 
 
+def launch_anywhere(argv: list[str], wishes: Wishes) -> NoReturn:
+    """As `launch`, but where the output is no terminal, a reader comments on it."""
+    if os.isatty(1):
+        launch(argv, wishes)
+    from termvis.config.settings import from_json
+    from termvis.launcher.pipeline import run_in_pipeline
+
+    run_in_pipeline(Host.find(argv), wishes.name or os.path.basename(argv[0]), from_json(_settings(wishes)))
+
+
 def start(host: Host, wishes: Wishes) -> NoReturn:
     try:
         tmux = Tmux.from_environment()
@@ -45,7 +55,7 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
     """False if we are not in a pane after all: an editor's terminal inherits $TMUX too."""
     terminal = next((fd for fd in (0, 1, 2) if os.isatty(fd)), None)
     request = options.Request(os.getpid(), wishes.profile, wishes.name or os.path.basename(host.argv[0])[:60])
-    placement, flags, size = _placement(wishes) if wishes.rail else None, _packed(wishes.flags), None
+    settings, flags, size = _settings(wishes), _packed(wishes.flags), None
     with layout.exclusive():
         survey = Survey.take(tmux)
         pane = survey.panes.get(os.environ.get("TMUX_PANE", ""))
@@ -53,7 +63,8 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
             return False
         register = options.assign(pane.id, options.FLAGS, flags), options.assign(pane.id, options.WATCH, str(request))
         try:
-            if placement:
+            if wishes.rail:
+                placement = placing.placement(pane, settings, remembered.recall())
                 size = layout.open_rail(tmux, survey, pane, placement, *register)
             else:
                 tmux.run(*register, doorbell.RING)
@@ -65,11 +76,11 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
     return True
 
 
-def _placement(wishes: Wishes) -> Placement:
+def _settings(wishes: Wishes) -> Values:
     loaded = load(os.getcwd(), wishes.flags)
     for problem in (loaded.errors + loaded.warnings)[:1]:
         print(f"termvis: {problem}", file=sys.stderr, flush=True)
-    return Placement.of(loaded.values)
+    return loaded.values
 
 
 def _packed(flags: Values | None) -> str:

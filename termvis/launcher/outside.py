@@ -12,7 +12,7 @@ from typing import NoReturn
 from termvis import paths
 from termvis.errors import TermvisError
 from termvis.launcher import channel
-from termvis.launcher.host import Host
+from termvis.launcher.host import Host, end_as
 from termvis.launcher.launch import Wishes
 from termvis.panes.tmux import INSTALL_HINT, Tmux, TmuxError
 
@@ -68,7 +68,7 @@ def _follow(line: socket.socket, client: subprocess.Popen[bytes], host: Host, se
                 client.wait()  # it stays for as long as the user has other windows in the session
                 sys.stdout.buffer.write((_ERASE_TMUX_FAREWELL + screen).encode())
                 sys.stdout.flush()
-                _end_as(status)
+                end_as(status)
             case ():  # the pane was killed
                 client.wait()
                 sys.exit(128 + signal.SIGHUP)
@@ -84,11 +84,3 @@ def _detach(client: subprocess.Popen[bytes]) -> None:
         client.terminate()
     client.wait()
     print(_ERASE_TMUX_FAREWELL, end="", flush=True)
-
-
-def _end_as(status: int) -> NoReturn:
-    if status < 0 and -status in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL, signal.SIGPIPE):
-        if -status != signal.SIGKILL:
-            signal.signal(-status, signal.SIG_DFL)
-        os.kill(os.getpid(), -status)  # so that a script's loop stops at Ctrl-C, as it would without us
-    sys.exit(status if status >= 0 else 128 - status)

@@ -18,7 +18,7 @@ from termvis.panes.tmux import Command, Tmux, literal
 STRIP_ROWS = 5
 MIN_HOST_ROWS = 10
 LOCK_WAIT_S = 2.0
-_RAIL_VARIABLES = (*paths.VARIABLES, "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
+_RAIL_VARIABLES = (*paths.VARIABLES, "NO_COLOR", "FORCE_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE")
 
 
 @contextmanager
@@ -39,8 +39,8 @@ def exclusive() -> Iterator[None]:
 
 def rail_width(cols: int, placement: Placement) -> int | None:
     """For a host that now has `cols` columns; None where the rail has to be a strip under it."""
-    wanted = max(placement.min_rail_width, min(placement.max_rail_width, cols // 4))
-    width = min(wanted, cols - 1 - placement.min_host_cols)
+    quarter = max(placement.min_rail_width, min(placement.max_rail_width, cols // 4))
+    width = min(placement.preferred_width or quarter, cols - 1 - placement.min_host_cols)
     return width if width >= placement.min_rail_width and not placement.reader else None
 
 
@@ -100,6 +100,34 @@ def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> 
             return False
         open_rail(tmux, survey, pane, placement(pane), options.ask_to_watch(pane.id))
         return True
+
+
+def move_rail(tmux: Tmux, host: str, placement: Placement) -> None:
+    """After its host has gone to another window."""
+    with exclusive():
+        survey = Survey.take(tmux)
+        if (rail := survey.rails.get(host)) and host in survey.panes:
+            close_rail(tmux, survey, rail)
+            survey = Survey.take(tmux)
+            open_rail(tmux, survey, survey.panes[host], placement)
+
+
+def are_side_by_side(host: Pane, rail: Pane) -> bool:
+    first, second = sorted((host, rail), key=lambda pane: pane.left)
+    return first.left + first.width + 1 == second.left and (host.top, host.height) == (rail.top, rail.height)
+
+
+def resize(host: Pane, rail: Pane, width: int) -> Command:
+    """resize-pane moves a pane's right border, so it goes to whichever has the other there."""
+    if rail.left < host.left:
+        return ["resize-pane", "-t", rail.id, "-x", str(width)]
+    return ["resize-pane", "-t", host.id, "-x", str(host.width + rail.width - width)]
+
+
+def strip_resize(host: Pane, strip: Pane) -> list[Command]:
+    rows = host.height + strip.height - STRIP_ROWS
+    is_below = strip.top == host.top + host.height + 1
+    return [["resize-pane", "-t", host.id, "-y", str(rows)]] if is_below and rows >= MIN_HOST_ROWS else []
 
 
 def without_left_rail(layout: str, rail: str, host: str, order: list[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""The pane options that termvis owns. They are also its register of hosts: a new sidecar starts from them."""
+"""The tmux options that termvis owns. The panes' are also its register of hosts: a new sidecar starts from them."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,15 @@ WATCH = "@termvis-watch"
 PIPE = "@termvis-pipe"
 #: The settings that the host was launched with, as JSON in hex, which every tmux version prints as it is.
 FLAGS = "@termvis-flags"
-ALL = (STATE, HOST, UNSEEN, WATCH, PIPE, FLAGS)
+SINCE = "@termvis-since"
+PUBLISHED = (STATE, SINCE, HOST, UNSEEN)
+ALL = (*PUBLISHED, WATCH, PIPE, FLAGS)
+
+#: For status lines: an option of each window, and a global one.
+TAB, STATUS = "@termvis-tab", "@termvis-status"
+#: Global: whether the plugin is loaded, and the user's wishes for rails.
+PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
+SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH)
 
 
 class Request(NamedTuple):
@@ -32,7 +40,8 @@ class Request(NamedTuple):
 
 def assign(pane: str, name: str, value: str) -> Command:
     """An empty value removes the option."""
-    return ["set-option", "-pq", "-t", pane, name, value] if value else ["set-option", "-pqu", "-t", pane, name]
+    scope = ["-g"] if name == STATUS else ["-w" if name == TAB else "-p", "-t", pane]
+    return ["set-option", "-q", *scope, name, value] if value else ["set-option", "-qu", *scope, name]
 
 
 def ask_to_watch(pane: str) -> Command:

@@ -1,36 +1,43 @@
-"""The tmux plugin: its keys."""
+"""The tmux plugin: its keys, and the option that has the sidecar look for hosts."""
 
 import shlex
-import sys
 
 import libtmux
 
-from termvis.panes.tmux import Tmux, argument, literal, quoted
+from termvis.panes import doorbell, options
+from termvis.panes.plugin_keys import KEY_MODULE, shell_command
+from termvis.panes.tmux import Tmux, argument, literal
 
-KEY_MODULE = "termvis.cli.key"
 #: After the prefix. `@termvis-ACTION-key` changes one, and "none" leaves it unbound.
-DEFAULT_KEYS = {"toggle": "V"}
+DEFAULT_KEYS = {"toggle": "V", "jump": "A", "list": "G"}
 
 
 def load(tmux: Tmux) -> list[str]:
     """Returns what it could not bind."""
-    server, problems = libtmux.Server(socket_path=tmux.socket), unload(tmux)
+    server, problems = libtmux.Server(socket_path=tmux.socket), []
+    _unbind(server)
     for action, default in DEFAULT_KEYS.items():
         option = f"@termvis-{action}-key"
         key = "".join(server.cmd("show-options", "-gqv", option).stdout) or default
         if key.lower() == "none":
             continue
-        shell = literal(quoted(sys.executable, "-P", "-m", KEY_MODULE, action)) + " #{pane_id} #{q:client_name}"
+        shell = literal(shell_command(action)) + " #{pane_id} #{q:client_name}"
         if server.cmd("list-keys", "-T", "prefix", "--", argument(key)).stdout:
-            problems.append(f"prefix {key} is taken; choose another key with `set -g {option} KEY`")
+            problems.append(f"prefix {key} is taken; choose a key for {action} with `set -g {option} KEY`")
         elif server.cmd("bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", shell).stderr:
             problems.append(f"{option} is {key!r}, which tmux does not know as a key")
+    server.cmd("set-option", "-g", options.PLUGIN, "on", ";", *doorbell.RING)
     return problems
 
 
-def unload(tmux: Tmux) -> list[str]:
+def unload(tmux: Tmux) -> None:
     server = libtmux.Server(socket_path=tmux.socket)
+    _unbind(server)
+    server.cmd("set-option", "-gu", options.PLUGIN, ";", *doorbell.RING)
+
+
+def _unbind(server: libtmux.Server) -> None:
+    """Only what is still ours, and not a binding of the user's own that runs termvis."""
     for line in server.cmd("list-keys", "-T", "prefix").stdout:
-        if KEY_MODULE in line:
+        if KEY_MODULE in line and "-r" not in line.split()[:2]:
             server.cmd("unbind-key", "--", argument(shlex.split(line)[3]))
-    return []

@@ -22,7 +22,7 @@ def release_pane(tmux: Tmux, pane_id: str, request: str, holds_pipe: bool) -> bo
 
 def release_server(tmux: Tmux) -> None:
     """With no sidecar, nothing that it published is true for long. The requests stay, for the next one."""
-    published = [name for name in options.ALL if name not in (options.WATCH, options.PIPE, options.FLAGS)]
+    published = (*options.PUBLISHED, options.TAB, options.STATUS)
     for pane in Survey.take(tmux).panes.values():
         if stale := [options.assign(pane.id, name, "") for name in published if pane.options[name]]:
             tmux.run(*stale)

@@ -1,6 +1,7 @@
 """Every pane and client of a server, from one tmux call."""
 
 import os
+import re
 from typing import Any, NamedTuple
 
 from termvis.errors import TermvisError
@@ -19,6 +20,9 @@ class Pane(NamedTuple):
     pid: int
     width: int
     height: int
+    left: int
+    top: int
+    window_size: tuple[int, int]
     activity: int  # when its window last had output, in whole seconds
     active: bool
     zoomed: bool  # its window is
@@ -28,6 +32,8 @@ class Pane(NamedTuple):
     command: str
     path: str
     start_command: str
+    place: str  # session and window, as people name them: work:2
+    window_name: str
     options: dict[str, str]
 
     @property
@@ -52,10 +58,17 @@ class Client(NamedTuple):
     window: str
     pane: str
     focused: bool  # also when its terminal does not report focus
+    tty: str
+    terminal: str  # its TERM, and what it calls itself
+    size: tuple[int, int]
+    version: tuple[int, ...]  # of tmux
 
 
-_PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height window_activity pane_active window_zoomed_flag
-    pane_dead pane_pipe pane_tty pane_current_command pane_current_path pane_start_command"""
+_PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height pane_left pane_top window_width window_height
+    window_activity pane_active window_zoomed_flag pane_dead pane_pipe pane_tty pane_current_command
+    pane_current_path pane_start_command session_name window_index window_name"""
+_CLIENT_FIELDS = """client_name window_id pane_id client_flags client_tty client_termname client_termtype
+    client_width client_height version"""
 
 
 def row_format(kind: str, fields: list[str]) -> str:
@@ -69,8 +82,8 @@ def rows(output: str, kind: str) -> list[list[str]]:
 
 
 COMMANDS: tuple[Command, ...] = (
-    ["list-panes", "-a", "-F", row_format("pane", [*_PANE_FIELDS.split(), *options.ALL])],
-    ["list-clients", "-F", row_format("client", ["client_name", "window_id", "pane_id", "client_flags"])],
+    ["list-panes", "-a", "-F", row_format("pane", [*_PANE_FIELDS.split(), *options.SURVEYED])],
+    ["list-clients", "-F", row_format("client", _CLIENT_FIELDS.split())],
 )
 
 
@@ -78,7 +91,7 @@ class Survey:
     def __init__(self, output: str = "") -> None:
         try:
             self.panes = {row[0]: _pane(row) for row in rows(output, "pane")}
-            self.clients = [Client(row[0], row[1], row[2], "focused" in row[3]) for row in rows(output, "client")]
+            self.clients = [_client(row) for row in rows(output, "client")]
         except (ValueError, IndexError):
             raise TmuxError("cannot read tmux's list of panes; termvis needs tmux 3.2 or newer") from None
         self.rails = {host: pane for pane in self.panes.values() if (host := pane.rail_of)}
@@ -87,11 +100,20 @@ class Survey:
     def take(cls, tmux: Tmux) -> "Survey":
         return cls(tmux.run(*COMMANDS))
 
+    @property
+    def needs_sidecar(self) -> bool:
+        return any(pane.options[options.WATCH] or pane.options[options.PLUGIN] for pane in self.panes.values())
+
     def is_visible(self, pane_id: str) -> bool:
         pane = self.panes.get(pane_id)
         if pane is None or (pane.zoomed and not pane.active):
             return False
         return any(client.window == pane.window for client in self.clients)
+
+    def is_in_sight(self, pane_id: str) -> bool:
+        """It is visible, in a terminal that has the focus."""
+        focused = {client.window for client in self.clients if client.focused}
+        return self.is_visible(pane_id) and self.panes[pane_id].window in focused
 
     def is_looked_at(self, pane_id: str) -> bool:
         """Somebody is in this pane, or in its rail."""
@@ -112,9 +134,18 @@ def resolve(tmux: Tmux, target: str | None) -> str:
 
 
 def _pane(row: list[str]) -> Pane:
-    pid, width, height, activity = (int(number or 0) for number in row[2:6])
-    active, zoomed, dead, piped = (flag == "1" for flag in row[6:10])
-    tty, command, path, start_command = row[10:14]
-    values = dict(zip(options.ALL, row[14:-1], strict=True))
-    return Pane(row[0], row[1], pid, width, height, activity, active, zoomed, dead, piped, tty, command, path,
-                start_command, values)  # fmt: skip
+    pid, width, height, left, top, window_width, window_height, activity = (int(number or 0) for number in row[2:10])
+    active, zoomed, dead, piped = (flag == "1" for flag in row[10:14])
+    tty, command, path, start_command, session, index, window_name = row[14:21]
+    values = dict(zip(options.SURVEYED, row[21:-1], strict=True))
+    return Pane(
+        row[0], row[1], pid, width, height, left, top, (window_width, window_height), activity, active, zoomed, dead,
+        piped, tty, command, path, start_command, f"{session}:{index}", window_name, values,
+    )  # fmt: skip
+
+
+def _client(row: list[str]) -> Client:
+    name, window, pane, flags, tty, term, term_type, width, height, version, _ = row
+    numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
+    size = int(width or 80), int(height or 24)
+    return Client(name, window, pane, "focused" in flags, tty, f"{term} {term_type}", size, numbers)

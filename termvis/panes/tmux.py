@@ -22,6 +22,11 @@ class TmuxError(TermvisError):
         self.output = output  # of the commands before the one that failed
 
 
+class NoServerError(TermvisError):
+    def __init__(self) -> None:
+        super().__init__("tmux is not running; start a host with `termvis tmux -- COMMAND`")
+
+
 class Tmux:
     """One tmux server."""
 
@@ -41,7 +46,7 @@ class Tmux:
         try:
             socket, pid = cls("", 0).run(["display-message", "-p", "#{socket_path},#{pid}"]).strip().rsplit(",", 1)
         except TmuxError:
-            raise TermvisError("tmux is not running; start a host with `termvis tmux -- COMMAND`") from None
+            raise NoServerError from None
         return cls(socket, int(pid))
 
     def start(self, *commands: Command) -> "Call":
@@ -53,14 +58,11 @@ class Tmux:
 
     def run(self, *commands: Command) -> str:
         """Run the commands in order, in one client, and return what they print."""
-        call, deadline = self.start(*commands), time.monotonic() + TIMEOUT_S
-        while select.select([call.fd], [], [], max(0.0, deadline - time.monotonic()))[0] and call.read():
-            pass
-        return call.finish()
+        return self.start(*commands).wait()
 
 
 class Call:
-    """A tmux client at work. `read` whenever `fd` is ready, then `finish`."""
+    """A tmux client at work. Either `wait` for it, or `read` whenever `fd` is ready and then `finish`."""
 
     def __init__(self, argv: list[str]) -> None:
         self.fd, write_end = os.pipe()
@@ -82,6 +84,12 @@ class Call:
         self._chunks.append(os.read(self.fd, 1 << 16))
         self._complete = not self._chunks[-1]
         return not self._complete
+
+    def wait(self) -> str:
+        deadline = time.monotonic() + TIMEOUT_S
+        while select.select([self.fd], [], [], max(0.0, deadline - time.monotonic()))[0] and self.read():
+            pass
+        return self.finish()
 
     def finish(self) -> str:
         os.close(self.fd)
@@ -109,9 +117,3 @@ def quoted(*words: str) -> str:
 def literal(text: str) -> str:
     """Text that a tmux format leaves as it is."""
     return text.replace("#", "##")
-
-
-def message(client: str, text: str) -> Command:
-    """Show text in a client's status line, where it goes through strftime and a format, and `#[` starts a style."""
-    shown = literal(text.replace("#[", "# [")).replace("%", "%%")
-    return ["display-message", "-d", "4000", "-c", client, "--", shown]

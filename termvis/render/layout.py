@@ -88,7 +88,11 @@ def _column(parts: Widgets, picture: list[Row], fault: str, cols: int, rows: int
         *(airy if vitals else []),
     ]
     left = rows - len(top)
-    notes = [*parts.problem(width, 3), *parts.picture_fault(fault, width, 2)][: left - 3]
+    notes = [
+        *parts.others(width, 3 if left >= 10 else 1),
+        *parts.problem(width, 3),
+        *parts.picture_fault(fault, width, 2),
+    ][: left - 3]
     left -= len(notes)
     panel = parts.panel.box(cols, max(3, left - 2), 5 if left >= 12 else 3) if parts.soul.enabled else []
     left -= len(panel)
@@ -116,7 +120,7 @@ def _strip(
         *((2, row) for row in _inset(detail)),
         *((3, row) for row in _inset([parts.vitals(width)] if parts.soul.enabled else [])),
         *((5, row) for row in _inset(parts.signals(width, rows if _has_signals(parts) else 0))),
-        *((1, row) for row in _inset(problem)),
+        *((1, row) for row in _inset([*parts.others(width, 1), *problem])),
         *((2, row) for row in _inset([parts.panel.row(width)] if parts.soul.enabled and not boxed else [])),
     ]
     kept = sorted(sorted(range(len(ranked)), key=lambda index: ranked[index][0])[:rows])

@@ -11,6 +11,8 @@ _FACTS = {
     "hostError": ("✗", "error"),
     "failed": ("✗", "error"),
     "passed": ("✓", "success"),
+    "recap": ("►", "accent"),
+    "seenBefore": ("◆", "dream"),
     "recovered": ("✓", "success"),
 }
 _MODELS = {"none": ("○", "muted"), "ready": ("●", "success"), "calling": ("◈", "accent"), "failed": ("✗", "error")}

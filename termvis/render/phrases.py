@@ -106,6 +106,14 @@ class Phrases:
         elif fact.kind == "turn":
             if seconds := number(values.get("seconds")):
                 yield self("fact.turn", time=self.duration(seconds))
+        elif fact.kind == "recap":
+            yield from self._recap(values)
+        elif fact.kind == "seenBefore":
+            yield self("fact.seenBefore", time=self.duration(max(1, number(values.get("secondsAgo")))))
+            if changed := text(values.get("changed")):
+                yield self("fact.seenBefore.changed", files=changed)
+            elif values.get("passed"):
+                yield self("fact.seenBefore.passed")
         elif fact.kind == "recovered":
             yield self("fact.recovered", subject=subject, n=times)
         elif fact.kind == "passed":
@@ -118,3 +126,14 @@ class Phrases:
                 yield detail
         else:
             yield self.about(self.term("fact", fact.kind), text(values.get("text")))
+
+    def _recap(self, values: Values) -> Iterator[str]:
+        seconds = number(values.get("seconds"))
+        yield self("fact.recap.timed", time=self.duration(seconds)) if seconds else self("fact.recap")
+        for outcome in sorted(("failed", "passed"), key=lambda outcome: outcome == values.get("last")):
+            if times := number(values.get(f"{outcome}Times")):
+                subject = text(values.get(f"{outcome}Subject")) or self("tool")
+                more = self("fact.recap.more", n=times - 1) if times > 1 else ""
+                yield self(f"fact.{outcome}", subject=subject) + more
+        if waiting := text(values.get("waiting")):
+            yield self("fact.recap.waiting", need=self.term("need", waiting))

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from termvis.config.settings import Settings
-from termvis.render.avatar import Avatar
+from termvis.render import pages
+from termvis.render.avatar import CHECK_EVERY_S, Avatar
 from termvis.render.cells import Line
 from termvis.render.layout import card, layout
 from termvis.render.look import Look
+from termvis.render.pages import Page
 from termvis.render.rhythm import Moment, Rhythm, Stillness
 from termvis.render.screen import Screen, printed
 from termvis.render.widgets import Row, Widgets
@@ -24,6 +26,7 @@ class Rail:
     ) -> None:
         self._environ = environ
         self._retired: list[Avatar] = []  # their renders must still be waited for
+        self.page: Page | None = None  # shown in place of the soul
         self._start(settings, background)
 
     def _start(self, settings: Settings, background: str | None) -> None:
@@ -32,7 +35,7 @@ class Rail:
         self._screen = Screen(self._look.finish)
         self._clock: Rhythm | Stillness | None = None
         self._view: View | None = None
-        self._size = (0, 0)
+        self._size = self._page_size = (0, 0)
         self._rows: list[Row] = []
 
     def restyle(self, settings: Settings, background: str | None) -> None:
@@ -44,6 +47,16 @@ class Rail:
     def paint(self, view: View | None, now: float, cols: int, rows: int) -> str:
         """The escape sequences that bring the terminal from the last paint to this one."""
         self._retired = [avatar for avatar in self._retired if avatar.is_rendering and not avatar.poll()]
+        if (
+            self.page
+            and view
+            and self._view
+            and view.frame.host.state.needs_user > self._view.frame.host.state.needs_user
+        ):
+            self.page = None  # nothing may hide that
+        if self.page:
+            self._view, self._size, self._clock, self._page_size = view, (0, 0), None, (cols, rows)
+            return self._screen.show(pages.draw(self.page, self._look, cols, rows))
         if self._look.avatar.poll() or view is not self._view or (cols, rows) != self._size:
             self._view, self._size, self._rows = view, (cols, rows), self._layout(view, cols, rows)
         self._clock = (self._clock or self._new_clock(now)) if view else None
@@ -52,8 +65,17 @@ class Rail:
 
     def next_paint(self, now: float) -> float | None:
         """When the picture that was last painted will next change, if it will."""
+        if self.page:
+            return None
         due = [max(now, self._clock.next_tick)] if self._clock else []
+        due += [now + CHECK_EVERY_S] * self._look.avatar.watches_files
         return min(due + [now + _RENDER_POLL_S] * self._look.avatar.is_rendering, default=None)
+
+    def scroll(self, lines: int) -> None:
+        cols, rows = self._page_size
+        if self.page and cols >= 8:
+            last = len(pages.body(self.page, self._look, cols)) - rows + 1
+            self.page = self.page._replace(first_line=max(0, min(last, self.page.first_line + lines)))
 
     def invalidate(self) -> None:
         """Makes the next paint a whole one."""

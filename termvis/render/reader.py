@@ -64,6 +64,10 @@ class Reader:
             yield self._say(f"read.{final_stop.kind}.idle", host=text(host.name))
         elif not begins:
             yield from self._arrival(host, moved, {it.kind for it in events})
+        for fact in frame.facts:
+            if fact.kind == "seenBefore" and fact not in last.facts:
+                sentence = self._say("list").join(self._say.fact(fact))
+                yield sentence[0].upper() + sentence[1:]
         if frame.says and frame.says != last.says and self._soul.enabled and self._soul.mode != "transparent":
             speaker = self._say(
                 f"read.says.{frame.says.source}", name=text(self._soul.persona.name), host=text(host.name)

@@ -14,6 +14,7 @@ _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2031h", "\x1b[m\x1b[?2031l\x
 _SCHEME_CHANGED = "\x1b[?997;"
 _ASK_BACKGROUND = "\x1b]11;?\x1b\\"
 _BACKGROUND = r"\x1b\]11;rgba?:([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})[/\x07\x1b]"
+_ANY_REPORT = r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[\?[\d;]*[a-z]"
 
 
 class Terminal:
@@ -65,7 +66,7 @@ class Terminal:
             raise EOFError
         if typed := keys.decode(errors="ignore"):
             self._take_reports(typed)
-        return typed, self._signals in ready
+        return re.sub(_ANY_REPORT, "", typed), self._signals in ready
 
     def _take_reports(self, typed: str) -> None:
         self._heard = self._heard[-40:] + typed  # a report may come in pieces

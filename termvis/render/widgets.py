@@ -26,7 +26,7 @@ _STATES = {
     "question": ("?", "alarm bold"),
     "exited": ("■", "muted bold"),
 }
-_SIGNALS: dict[str, tuple[str, str]] = {
+SIGNAL_MARKS: dict[str, tuple[str, str]] = {
     Kind.TOOL_START: ("►", "accent"),
     Kind.TOOL_SUCCESS: ("✓", "success"),
     Kind.TOOL_FAILURE: ("✗", "error"),
@@ -39,7 +39,7 @@ _SIGNALS: dict[str, tuple[str, str]] = {
     Kind.USER_DENY: ("■", "muted"),
 }
 _MOODS = {"guarded": "warn", "delighted": "success", "focused": "pulse", "curious": "accent", "tired": "error"}
-_NOISE = (Kind.HOST_WORKING, "user.typing", "tool.progress")
+NOISE = (Kind.HOST_WORKING, "user.typing", "tool.progress")
 #: A beat, and its ripple in the phases that follow.
 _RIPPLE = ("▁▁▂▄▇▄▂▁▁", "▁▁▃▅▄▅▃▁▁", "▁▂▄▃▂▃▄▂▁", "▂▃▃▂▁▂▃▃▂", "▃▂▂▁▁▁▂▂▃", "▂▂▁▁▁▁▁▂▂", "▂▁▁▁▁▁▁▁▂", "▁▁▁▁▁▁▁▁▁")
 _VITALS = ("mood", "pulse", "presence")
@@ -70,6 +70,7 @@ class Widgets:
         self._has_heart = self.soul.enabled and settings.mood.show_heartbeat
         self._frame = view.frame if view else None
         self.panel = Panel(view, styles, say, self.soul)
+        self._others, self._muted = view.others if view else (), bool(view and view.muted)
         self._problem = text(view.problem) if view else ""
         self._state = view.frame.host.state.value if view else "connecting"
         self._detail = (text(view.frame.host.detail) if view else "") or text(settings.life.message)
@@ -80,7 +81,7 @@ class Widgets:
         name = self._ink(f" {text(self._settings.life.title) or text(self.soul.persona.name)}", "text bold")
         profile = "" if self._settings.profile == "default" else text(self._settings.profile)[:16]
         host = text(self._frame.host.name)[:16] if self._frame else ""
-        right = self._ink(" · ".join(filter(None, (profile, host))), "muted")
+        right = self._ink(" · ".join(filter(None, (self._say("muted") * self._muted, profile, host))), "muted")
         return self._beating(lambda tick: fit(self._heart("●", tick) + name, width, right, keep=8))
 
     def state(self, width: int, with_detail: bool = False) -> Row:
@@ -110,6 +111,16 @@ class Widgets:
     def detail(self, width: int, limit: int) -> list[Line]:
         line = self._ink(self._detail, "text bold" if self._needs_user else "muted")
         return hanging(blank(1), line, width, limit)
+
+    def others(self, width: int, limit: int) -> list[Row]:
+        """The other hosts that need the user. What does not fit is counted on the last row."""
+        rows: list[Row] = []
+        for number, other in enumerate(self._others[:limit], 1):
+            more = len(self._others) - limit if number == limit else 0
+            who = self._ink(f"▲ {text(other.host.name)}", "warn bold") + self._ink(f" {text(other.place)}", "warn")
+            need = f"+{more}" if more > 0 else self._say(f"need.{other.host.state}")
+            rows.append(fit(who, width, self._ink(need, "warn")))
+        return rows
 
     def problem(self, width: int, limit: int) -> list[Line]:
         return hanging(self._ink("!", "error bold"), self._ink(self._problem, "error"), width, limit)
@@ -177,12 +188,12 @@ class Widgets:
     def signals(self, width: int, limit: int) -> list[Row]:
         """The newest first. A tool's start is shown until something else happens."""
         events = [event(signal) for signal in reversed(self._frame.signals)] if self._frame else []
-        events = [it for it in events if it.kind not in _NOISE]
+        events = [it for it in events if it.kind not in NOISE]
         events[1:] = [it for it in events[1:] if it.kind != Kind.TOOL_START]
         return [self._signal(it, width, "muted" if index else "text") for index, it in enumerate(events[:limit])]
 
     def _signal(self, it: Event, width: int, style: str) -> Row:
-        left = self._ink(*_SIGNALS.get(it.kind, ("·", "muted"))) + blank(1) + self._ink(self._say.signal(it), style)
+        left = self._ink(*SIGNAL_MARKS.get(it.kind, ("·", "muted"))) + blank(1) + self._ink(self._say.signal(it), style)
         # An age changes on a multiple of ten seconds at most.
         return live(
             lambda moment: (moment.now - it.ts) // 10,

@@ -38,6 +38,8 @@ def ensure_running(tmux: Tmux) -> None:
         return
     variables = [f"{name}={os.environ.get(name, '')}" for name in (*paths.VARIABLES, "PATH")]
     supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor", tmux.socket, str(tmux.pid)]
-    # In the background, since tmux would show a job's output or death over one of the user's panes.
-    command = f"{quoted('export', *variables)}; cd /; {quoted(*supervisor)} </dev/null >/dev/null 2>&1 &"
+    # In the background, since tmux would show a job's output or death over one of the user's panes. The loop is for
+    # a SIGKILL of every Python process, which would leave their states on show.
+    loop = f"while {quoted(*supervisor)}; [ $? = 137 ]; do :; done"
+    command = f"{quoted('export', *variables)}; cd /; ({loop}) </dev/null >/dev/null 2>&1 &"
     tmux.run(["run-shell", "-b", literal(command)])

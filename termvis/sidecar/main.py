@@ -17,6 +17,7 @@ from termvis.sidecar import inlet, rpc
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
 from termvis.sidecar.configurer import Configurer
 from termvis.sidecar.methods import PaneMethods
+from termvis.sidecar.notices import Notices
 from termvis.sidecar.signal_log import keep_in_trace
 from termvis.sidecar.souls import Souls
 from termvis.sidecar.supervisor import RESTART
@@ -32,7 +33,7 @@ class Sidecar:
         self._tmux, self._souls = tmux, Souls(time.time)
         self._configurer = Configurer(self._souls)
         self._watcher = Watcher(tmux, self._souls, self._configurer.profiles)
-        self._souls.listeners.append(keep_in_trace)
+        self._souls.listeners += [keep_in_trace, Notices(self._souls, self._watcher).on_signal]
         self._methods = PaneMethods(self._souls, self._watcher).table()
         self._clients = 0
         self._supervisor, self._installed = os.getppid(), _installation()

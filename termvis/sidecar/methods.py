@@ -1,8 +1,9 @@
 """The JSON-RPC methods that termvis's own commands use."""
 
+from termvis import wire
 from termvis.config.load import nested
 from termvis.errors import TermvisError
-from termvis.sidecar import signal_log
+from termvis.sidecar import roster, signal_log
 from termvis.sidecar.client import NO_HOST, RpcError
 from termvis.sidecar.explanation import explanation
 from termvis.sidecar.rpc import Connection, Method
@@ -18,11 +19,16 @@ class PaneMethods:
 
     def __init__(self, souls: Souls, watcher: Watcher) -> None:
         self._souls, self._watcher = souls, watcher
+        self._tour = roster.Tour()
 
     def table(self) -> dict[str, Method]:
         return {
             "host.adjust": self.adjust,
             "host.explain": self.explain,
+            "host.history": self.history,
+            "host.list": self.list_hosts,
+            "host.next": self.next_host,
+            "host.subscribe": self.follow_hosts,
             "signal.subscribe": self.follow_signals,
             "view.subscribe": self.follow_views,
         }
@@ -38,6 +44,28 @@ class PaneMethods:
         notes += filter(None, [self._souls.problem])
         why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
         return why | {"piped": watch.drain is not None, "notes": notes}
+
+    async def history(self, _: Connection, params: Json) -> list[Json]:
+        return [wire.encode(item) for item in (await self._watch(params)).soul.history]
+
+    async def list_hosts(self, _: Connection, params: Json) -> list[Json]:
+        await self._watcher.refresh()
+        return self._rows()
+
+    async def next_host(self, _: Connection, params: Json) -> Json:
+        await self._watcher.refresh()
+        watch = self._tour.next(self._watcher.watches.values(), self._souls.survey)
+        return {"pane": watch and watch.pane.id}
+
+    async def follow_hosts(self, connection: Connection, params: Json) -> Json:
+        def send() -> None:
+            connection.notify("hosts", {"hosts": self._rows()})
+
+        await self._watcher.refresh()
+        self._watcher.on_change.append(send)
+        connection.on_close.append(lambda: self._watcher.on_change.remove(send))
+        send()
+        return {"ok": True}
 
     async def follow_views(self, connection: Connection, params: Json) -> Json:
         soul = (await self._watch(params)).soul
@@ -60,6 +88,9 @@ class PaneMethods:
         self._souls.listeners.append(forward)
         connection.on_close.append(lambda: self._souls.listeners.remove(forward))
         return {"ok": True}
+
+    def _rows(self) -> list[Json]:
+        return [roster.row(watch, self._souls.clock()) for watch in roster.in_order(self._watcher.watches.values())]
 
     async def _watch(self, params: Json) -> Watch:
         await self._watcher.refresh()

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,8 +16,9 @@ from termvis.soul_bios.engine import Engine, Ingested
 from termvis.soul_bios.frame import Says
 from termvis.soul_bios.signals import SignalEvent
 from termvis.text import excerpt
-from termvis.view import View
+from termvis.view import Other, View
 
+HISTORY = 200
 #: Called with each signal, and with None when a soul ends.
 Listener = Callable[["Soul", SignalEvent | None], None]
 
@@ -40,6 +42,7 @@ class Soul:
     flags: Values = field(default_factory=dict)  # from the launch, and from clients since
     values: Values = field(default_factory=dict)  # both together
     settings: Settings = field(default_factory=Settings)
+    history: deque[SignalEvent | Says] = field(default_factory=lambda: deque(maxlen=HISTORY))
 
 
 class Souls:
@@ -50,7 +53,13 @@ class Souls:
         self.survey = Survey()
         self.problem: str | None = None
         self.user_settings = Settings()
+        self.remembered: Values = {}
+        self.needing: tuple[Other, ...] = ()
         self.settings_stale = asyncio.Event()
+
+    @property
+    def muted(self) -> bool:
+        return bool(self.remembered.get("muted"))
 
     def create(self, session_id: str, pane: str | None = None) -> Soul:
         self.by_id[session_id] = Soul(Engine(session_id, self.clock()), pane)
@@ -71,7 +80,12 @@ class Souls:
         soul.files, soul.values = files, merge(files.values, soul.flags)
         soul.settings = from_json(soul.values)
         if soul.settings.life.soul.reply not in ("", reply):
-            soul.engine.says = Says(excerpt(soul.settings.life.soul.reply, 500), self.clock(), "user")
+            self.speak(soul, Says(excerpt(soul.settings.life.soul.reply, 500), self.clock(), "user"))
+        self.show(soul)
+
+    def speak(self, soul: Soul, says: Says | None) -> None:
+        soul.engine.says = says
+        soul.history.extend(filter(None, [says]))
         self.show(soul)
 
     def set_user_values(self, values: Values) -> None:
@@ -86,11 +100,16 @@ class Souls:
 
     def feel(self, soul: Soul, signals: Sequence[SignalEvent]) -> Ingested:
         ingested = soul.engine.ingest(signals, self.clock())
+        soul.history.extend(signals)
         for signal in signals:
             for listener in self.listeners:
                 listener(soul, signal)
         self.show(soul)
         return ingested
+
+    def show_all(self) -> None:
+        for soul in self.by_id.values():
+            self.show(soul)
 
     def show(self, soul: Soul) -> None:
         """Send a view to each viewer for which something has changed."""
@@ -100,7 +119,8 @@ class Souls:
             if not visible and viewer.shown[:1] == (False,):
                 continue
             frame = frame or soul.engine.tick(self.clock())
-            view = View(frame, visible, problem=self.problem or _problem(soul.files), settings=soul.values)
+            others = tuple(other for other in self.needing if other.pane != soul.pane)
+            view = View(frame, visible, "none", self.problem or _problem(soul.files), soul.values, others, self.muted)
             if (gist := _gist(view)) != viewer.shown:
                 viewer.shown = gist
                 viewer.connection.notify("view", wire.encode(view))
@@ -117,4 +137,15 @@ def _gist(view: View) -> tuple[Any, ...]:
     frame, mood = view.frame, view.frame.mood
     feeling = [round(value, 2) for value in (mood.valence, mood.arousal, mood.dominance, frame.presence.attention)]
     content = frame.host, frame.expression, frame.signals, frame.facts, frame.says
-    return view.visible, view.model, view.problem, view.settings, feeling, mood.tags, frame.presence.mode, content
+    return (
+        view.visible,
+        view.model,
+        view.problem,
+        view.settings,
+        view.others,
+        view.muted,
+        feeling,
+        mood.tags,
+        frame.presence.mode,
+        content,
+    )

@@ -20,8 +20,12 @@ from termvis.screen import Screen
 from termvis.sidecar.drain import Drain
 from termvis.sidecar.souls import Souls
 from termvis.soul_bios.context import State
+from termvis.soul_bios.recap import Absence
 from termvis.soul_bios.signals import Kind, SignalEvent, signal
 from termvis.text import excerpt
+
+RECAP_SHOWS_S = 45.0
+_OUTDATES_RECAP = (Kind.USER_SUBMIT, Kind.HOST_WORKING, Kind.USER_DENY, Kind.TOOL_FAILURE, Kind.TURN_COMPLETE)
 
 log = logging.getLogger(__name__)
 Profiles = Mapping[str, Profile]
@@ -43,10 +47,11 @@ class Watch:
         self.drain: Drain | None = None
         self.unseen = bool(pane.options[options.UNSEEN])
         self.hooks_heard = self.hooks_dropped = 0
-        self._asked = False  # by the user, as against found by us
+        self.asked = False  # by the user, as against found by us
         self._pipe = pane.options[options.PIPE]
         self._pipe_requested = self._suspended = self._awaits_survey = False
         self._looked_at = 0.0
+        self._absence: Absence | None = None
         self._must_look = True
 
     @property
@@ -58,7 +63,7 @@ class Watch:
     def follow(self, pane: Pane, processes: Processes) -> bool:
         """Catch up with a survey. Returns whether the host is still there."""
         self.pane, request = pane, Request.parse(pane.options[options.WATCH])
-        self._asked, self._awaits_survey = self._asked or request is not None, False
+        self.asked, self._awaits_survey = self.asked or request is not None, False
         if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
             self._begin(request or Request(), processes)
         process = processes.get(self.request.pid)
@@ -68,6 +73,10 @@ class Watch:
             self._suspended, self._must_look = not self._suspended, True
             if self._suspended:
                 self.feel(self.observer.stop(State.IDLE, self._souls.clock()))
+        if self._suspended and not self.asked and (found := find_host(pane, processes, self._profiles)):
+            self._begin(Request(), processes)
+            self._suspended = False
+        self._follow_user()
         had_output = pane.activity >= int(self._looked_at)
         if not self.request.host and (self.request.name in SHELLS or self.observer.profile.name == GENERIC):
             found = find_host(pane, processes, self._profiles)
@@ -84,7 +93,7 @@ class Watch:
 
     def wants_pipe(self) -> bool:
         """True once. We never take a pipe from someone else, nor back once it was closed."""
-        if not self._asked or self._pipe_requested or self._pipe == "theirs":
+        if not self.asked or self._pipe_requested or self._pipe == "theirs":
             return False
         if self.pane.piped:
             # "ours" is a dead sidecar's pipe, which tmux drops at the host's next output.
@@ -140,6 +149,10 @@ class Watch:
         if signals or self.soul.engine.host != self.observer.context:
             self.soul.engine.host = self.observer.context
             self.unseen |= any(one.kind in (Kind.TURN_COMPLETE, Kind.HOST_ERROR) for one in signals)
+            if self._absence:
+                self._absence.note(self.observer.context, signals, self._souls.clock())
+            elif any(one.kind in _OUTDATES_RECAP for one in signals):
+                self.soul.engine.notes.pop("recap", None)
             self._souls.feel(self.soul, signals)
 
     def published(self) -> dict[str, str]:
@@ -147,11 +160,23 @@ class Watch:
         self.unseen = self.unseen and not self._souls.survey.is_looked_at(self.pane.id)
         values = {
             options.STATE: self.observer.context.state.value,
+            options.SINCE: str(int(self.observer.context.since or 0)),
             options.HOST: self.observer.profile.name,
             options.UNSEEN: "1" if self.unseen else "",
             options.PIPE: self._pipe,
         }
-        return values | ({options.WATCH: str(self.request)} if self._asked else {})
+        return values | ({options.WATCH: str(self.request)} if self.asked else {})
+
+    def _follow_user(self) -> None:
+        now, notes = self._souls.clock(), self.soul.engine.notes
+        if not self._souls.survey.is_in_sight(self.pane.id):
+            self._absence = self._absence or Absence(self.observer.context, now)
+        elif self._absence:
+            if recap := self._absence.recap(now):
+                notes["recap"] = recap
+            self._absence = None
+        if "recap" in notes and now - notes["recap"].ts > RECAP_SHOWS_S:
+            del notes["recap"]
 
     def _begin(self, request: Request, processes: Processes) -> None:
         if self.request.pid:
@@ -166,6 +191,9 @@ class Watch:
         self._souls.settle(self.soul, self.pane.path or "/", self.pane.flags)
         profile = self._profiles.get(request.host) or recognise([request.name], self._profiles.values())
         self._observe(profile or self._profiles[GENERIC], announce=is_new)
+        state, since = self.pane.options[options.STATE], self.pane.options[options.SINCE]
+        if not is_new and state in set(State) and since.isdecimal():
+            self.observer.resume(State(state), int(since))
 
     def _switch(self, profile: Profile) -> None:
         """A wrapper has started the real host, or one has been started or left in a shell."""

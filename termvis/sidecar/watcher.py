@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
 
@@ -13,10 +13,12 @@ from termvis.panes.release import release_pane
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import TIMEOUT_S, Command, Tmux, TmuxError
 from termvis.processes import Processes
+from termvis.sidecar import publish, roster
 from termvis.sidecar.address import INLET, address
 from termvis.sidecar.inlet import readable
+from termvis.sidecar.keeper import RailKeeper
 from termvis.sidecar.souls import Souls
-from termvis.sidecar.watch import Profiles, Watch
+from termvis.sidecar.watch import Profiles, Watch, find_host
 
 #: Between surveys: when some host has no pipe to wake us, and when all have.
 POLL_S, CHECK_S = 0.7, 1.5
@@ -34,13 +36,20 @@ class Watcher:
         self.tmux, self.souls, self.profiles = tmux, souls, profiles
         self.watches: dict[str, Watch] = {}
         self._exited: dict[str, float] = {}  # panes that still say so, and until when
+        self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
+        self._keeper = RailKeeper(tmux, souls)
         self._survey_at = -inf
+        self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
         self._alarm: asyncio.Future[None] | None = None
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.watches or self._exited)
+        return bool(self.watches or self._exited) or self._plugin_loaded
+
+    @property
+    def _plugin_loaded(self) -> bool:
+        return any(pane.options[options.PLUGIN] for pane in self.souls.survey.panes.values())
 
     async def run(self) -> None:
         """Returns when the server has gone."""
@@ -79,12 +88,16 @@ class Watcher:
         return call.finish()
 
     async def _step(self) -> None:
+        waiting, self._surveyed = self._surveyed, []
         if not -CHECK_S <= self.souls.clock() - self._survey_at < 0:  # also when the clock has been set back
             await self._survey()
         now = self.souls.clock()
         if any(watch.due <= now for watch in self.watches.values()):
             await self._look([watch for watch in self.watches.values() if watch.due <= now + SHARE_S])
         await self._publish()
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)
 
     async def _sleep(self) -> None:
         delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self.souls.clock()
@@ -109,23 +122,31 @@ class Watcher:
         self.wake()
 
     async def _survey(self) -> None:
-        waiting, self._surveyed, self._survey_at = self._surveyed, [], inf
+        self._survey_at = inf
         if output := await self._tolerate(survey.COMMANDS):
-            found = self.souls.survey = Survey(output)
-            processes = Processes()
-            for pane in found.panes.values():
-                if pane.id not in self.watches and pane.options[options.WATCH]:
-                    self.watches[pane.id] = Watch(pane, self.souls, self.profiles, self.wake)
-            for pane_id, watch in list(self.watches.items()):
-                if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
-                    await self._let_go(watch)
-            for soul in self.souls.by_id.values():
-                self.souls.show(soul)
+            self.souls.survey = Survey(output)
+            await self._take_in(self.souls.survey)
+            await self._tolerate(await self._keeper.keep(self.souls.survey))
+            self.souls.show_all()
         polling = any(not watch.drain for watch in self.watches.values())
         self._survey_at = min(self._survey_at, self.souls.clock() + (POLL_S if polling or self._exited else CHECK_S))
-        for future in waiting:
-            if not future.done():
-                future.set_result(None)
+
+    async def _take_in(self, found: Survey) -> None:
+        processes, scanned_at = Processes(), self._scanned_at
+        self._scanned_at = int(self.souls.clock()) - 1 if self._plugin_loaded else 0
+        for pane in found.panes.values():
+            # A host that starts prints something. Panes without one are never captured.
+            may_have_host = self._plugin_loaded and pane.activity >= scanned_at and not pane.rail_of
+            if pane.id not in self.watches and (
+                pane.options[options.WATCH] or (may_have_host and find_host(pane, processes, self.profiles))
+            ):
+                self.watches[pane.id] = Watch(pane, self.souls, self.profiles, self.wake)
+        for pane_id, watch in list(self.watches.items()):
+            if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
+                await self._let_go(watch)
+                self._scanned_at = 0  # another host may be there already
+            elif not (watch.asked or self._plugin_loaded):
+                self.souls.remove(self.watches.pop(pane_id).soul)
 
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
         for watch in watches:
@@ -153,25 +174,23 @@ class Watcher:
         watch.close_pipe()
         del self.watches[pane.id]
         self.souls.remove(watch.soul)
+        for callback in self.on_change:
+            callback()
         self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
         pane.options.update(dict.fromkeys(options.ALL, ""))
         return None
 
     async def _publish(self) -> None:
-        now, commands = self.souls.clock(), list[Command]()
-        self._exited = {pane: until for pane, until in self._exited.items() if now < until}
-        for pane in self.souls.survey.panes.values():
-            if watch := self.watches.get(pane.id):
-                if watch.wants_pipe():
-                    commands.append(pipe.take(pane.id, address(self.tmux, INLET)))
-                wanted = watch.published()
-            else:
-                wanted = _EXITED if pane.id in self._exited else _UNWATCHED
-            for name, value in wanted.items():
-                if pane.options[name] != value:
-                    pane.options[name] = value
-                    commands.append(options.assign(pane.id, name, value))
+        now, inlet = self.souls.clock(), address(self.tmux, INLET)
+        self._exited = {pane: until for pane, until in self._exited.items() if 0 < until - now <= EXITED_SHOWS_S}
+        commands = [pipe.take(pane, inlet) for pane, watch in self.watches.items() if watch.wants_pipe()]
+        commands += publish.changes(self.souls.survey, self.watches, self._exited)
         await self._tolerate(commands)
+        if self.souls.needing != (needing := roster.needing(self.watches.values())):
+            self.souls.needing = needing
+            self.souls.show_all()
+        for callback in self.on_change if commands else ():
+            callback()
 
     async def _tolerate(self, commands: Sequence[Command]) -> str:
         """Any pane may close at any moment. The next survey puts things right."""
@@ -195,7 +214,3 @@ class Watcher:
             case _:
                 for fd in fds:
                     os.close(fd)
-
-
-_UNWATCHED = dict.fromkeys((options.STATE, options.HOST, options.UNSEEN, options.PIPE), "")
-_EXITED = _UNWATCHED | {options.STATE: "exited"}

@@ -8,7 +8,7 @@ from termvis.soul_bios import affect, facts, perception, presence
 from termvis.soul_bios.affect import Affect
 from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.expression import expression
-from termvis.soul_bios.frame import Mood, Provenance, Says, SoulFrame
+from termvis.soul_bios.frame import Fact, Mood, Provenance, Says, SoulFrame
 from termvis.soul_bios.perception import Percept
 from termvis.soul_bios.pulse import pulse
 from termvis.soul_bios.signals import SignalEvent
@@ -46,12 +46,13 @@ class _Soul(NamedTuple):
 
 
 class Engine:
-    """Times are seconds since the epoch. Set `host` and `says` whenever they change."""
+    """Times are seconds since the epoch. Set `host`, `says` and `notes` whenever they change."""
 
     def __init__(self, session_id: str, now: float, host: HostContext | None = None) -> None:
         self.session_id = session_id
         self.host = host or HostContext()
         self.says: Says | None = None
+        self.notes: dict[str, Fact] = {}  # facts from outside the engine, by topic
         self._soul = _Soul(now, affect.REST, presence.Attention(), perception.Trouble(), {}, (), ())
         self._before_last = self._soul  # so that the last signal can be taken again, fused with a repeat
         self._fused = 0
@@ -105,7 +106,7 @@ class Engine:
             expression=expression(mood, state, speaking),
             provenance=Provenance(signal_refs, tuple(dict.fromkeys(rule_refs))),
             signals=soul.signals,
-            facts=facts.facts(soul.ledger),
+            facts=facts.facts(soul.ledger | self.notes),
             says=self.says,
         )
 

@@ -5,7 +5,7 @@ from termvis.soul_bios.perception import Percept
 from termvis.soul_bios.signals import Kind
 
 #: Each topic holds one fact at most. The most important comes first.
-_TOPICS = ("hazard", "error", "outcome", "turn")
+_TOPICS = ("hazard", "recap", "error", "outcome", "memory", "turn")
 _OUTCOME_KEYS = ("command", "runner", "passed", "failed", "errors", "exitCode", "text")
 
 Ledger = dict[str, Fact]

@@ -171,3 +171,13 @@ def test_a_mistake_is_one_line(termvis, arguments):
 def test_shell_completion(termvis):
     done = termvis(_TERMVIS_COMPLETE="bash_complete", COMP_WORDS="termvis tmux --host co", COMP_CWORD="3")
     assert done.stdout.split() == ["plain,codex", "plain,copilot"]
+
+
+def test_doctor_gives_a_fix_for_each_problem(termvis):
+    assert termvis("doctor").returncode == 0
+    write_user('{"nope": 1, "security": {"network": true}, "cognition": {"llm": {"provider": "deepseek"}}}')
+    assert [termvis("doctor", *strict).returncode for strict in ([], ["--strict"])] == [0, 1]
+    report = json.loads(termvis("doctor", "--json", PATH="/nowhere", LC_ALL="C", TERM="vt100").stdout)
+    problems = {check["name"]: check["fix"] for check in report["checks"] if check["status"] in ("warn", "fail")}
+    assert {"tmux", "colour", "locale", "config", "provider"} <= problems.keys()
+    assert (report["ok"], all(problems.values()), "DEEPSEEK_API_KEY" in problems["provider"]) == (False, True, True)

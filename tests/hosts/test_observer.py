@@ -160,6 +160,10 @@ def test_a_prompts_words_are_not_kept():
         ("(1/2) Stage this hunk [y,n,q,a,d,?]? ", "approval"),
         ("Run shell command? (Y)es/(N)o/(D)on't ask again [Yes]: ", "approval"),
         ("x" * 75 + " ok? [y/N] ", "approval"),
+        ("Ok to proceed? (y) ", "approval"),
+        ("rm: remove regular file 'a'? ", "approval"),
+        ("replace a.txt? [y]es, [n]o, [A]ll, [N]one, [r]ename: ", "approval"),
+        ("Username for 'https://example.com': ", "question"),
         ("[sudo] password for dev: ", "question"),
         ("Continue? [y/N] y\n", "idle"),
         ("dev@box:~$ echo [y/N] ", "idle"),
@@ -204,3 +208,55 @@ def test_no_screen_breaks_the_reading(host, screens):
     for parts in screens:
         scene.paint("\n".join(parts))
     assert scene.wait(10).stream.observer.due > scene.now
+
+
+def codex(transcript):
+    return f"{transcript}\n\n• Working (4s • esc to interrupt)\n\n{RULE}\n› \n{RULE}\n  model"
+
+
+def test_a_dialog_that_is_taller_than_the_pane():
+    assert Scene("claude", SPINNING, rows=6).paint(DIALOG).state == "approval"
+
+
+def test_a_menu_during_work_is_neither_a_dialog_nor_the_end():
+    menu = f"{RULE}\n  Theme\n\n  ❯ 1. Dark\n    2. Light\n\n  enter to select · esc to cancel"
+    scene = Scene("claude", SPINNING).paint(claude(f"✢ Musing…\n\n{menu}"), wait=3).paint(menu, wait=3)
+    assert set(scene.states) == {"working"}
+
+
+@pytest.mark.parametrize("second", ["make install", "cd x && " * 15 + "rm -rf y"])
+def test_a_request_that_begins_like_the_last_is_another(second):
+    first = second.rpartition(" ")[0]
+    scene = Scene("claude", SPINNING, cols=200).paint(DIALOG.replace("make", first), wait=2)
+    scene.paint(DIALOG.replace("make", second))
+    assert [signal.payload["command"] for signal in scene.signals[1:]] == [first, second]
+
+
+@pytest.mark.parametrize("row", ["    ▸ Ran echo a …", "    ▸ Ran echo" + " word" * 13, "  ▸ Ran make (exit 2)"])
+def test_a_row_that_was_cut_or_quoted_gives_no_outcome(row):
+    assert Scene("codex", codex("› go")).paint(codex(f"› go\n\n{row}")).kinds() == []
+
+
+def test_an_edit_that_is_drawn_and_then_denied_did_not_happen():
+    drawn, asks = "• Added a.py (+1 -0)", "\n  Make the edits?\n\n› 1. Yes\n  2. No\n\n  Press enter to confirm"
+    scene = Scene("codex", codex("› go")).paint(codex(drawn), wait=0.2).paint(drawn + asks, wait=3)
+    assert scene.paint(codex(f"{drawn}\n\n■ Conversation interrupted")).kinds() == ["approval.pending", "user.deny"]
+
+
+def test_a_report_that_comes_before_its_dialog_waits_for_the_command():
+    scene = Scene("codex", codex("› go")).write("\x1b]7501;state=blocked\x07", wait=0.05)
+    scene.paint("  Run it?\n\n  $ make\n\n› 1. Yes\n  2. No\n\n  Press enter to confirm")
+    assert scene.signals[-1].payload["command"] == "make"
+
+
+def test_the_same_prompt_typed_again_is_no_interruption():
+    scene = Scene("claude", claude()).paint(SPINNING).paint(claude("❯ go on\n● Done\n✻ Baked for 2s", draft="go on"))
+    assert scene.kinds() == ["user.submit", "turn.complete"]
+
+
+def test_generic_history_and_old_logs_are_no_news():
+    scene = Scene("generic", "dev@box:~$ ")
+    for command in ("ls", "make test", "git status", "cat old.log"):
+        scene.write(f"\r\x1b[Kdev@box:~$ {command}", wait=0.5)
+    scene.write("\n=== 1 failed in 0.10s ===\ndev@box:~$ ")
+    assert (set(scene.states), scene.kinds()) == ({"idle"}, [])

@@ -1,0 +1,90 @@
+"""Every host at a glance, and going to one. No click here: these run from keys and status scripts."""
+
+import json
+import os
+from typing import Any
+
+from termvis.errors import TermvisError
+from termvis.panes import alerts
+from termvis.panes.survey import Survey
+from termvis.panes.tmux import Command, NoServerError, Tmux, argument, literal, quoted
+from termvis.sidecar.address import RPC, address, is_listening
+from termvis.sidecar.client import Client
+
+Row = dict[str, Any]
+_MENU_KEYS = "123456789abcdefimnoprstuvwxyz"  # without those that move in a menu or close it
+
+
+def ask(tmux: Tmux, method: str) -> Any:
+    """None where nothing is watched, and so no sidecar need be started."""
+    if not is_listening(address(tmux, RPC)) and not Survey.take(tmux).needs_sidecar:
+        return None
+    with Client.of(tmux) as client:
+        return client.call(method)
+
+
+def status(as_json: bool) -> None:
+    try:
+        rows = ask(Tmux.current(), "host.list") or []
+    except NoServerError:
+        rows = []
+    if as_json:
+        print(json.dumps(rows))
+    elif rows:
+        head = ["PANE", "WINDOW", "PROJECT", "HOST", "STATE", "FOR", "UNSEEN", "MOOD", "CALLS", "TOKENS", "DETAIL"]
+        cells = [
+            [row["pane"], *_cells(row), "yes" * row["unseen"], row["mood"], *_usage(row), row["detail"]] for row in rows
+        ]
+        print("\n".join(_table([head, *cells])))
+    else:
+        print("No host is being watched. Start one with `termvis tmux -- COMMAND`, or run `termvis plugin load`.")
+
+
+def jump(client: str | None = None) -> None:
+    tmux = Tmux.current()
+    if not (pane := (ask(tmux, "host.next") or {}).get("pane")):
+        raise TermvisError("no host needs you")
+    commands: list[Command] = [["select-window", "-t", pane], ["select-pane", "-t", pane]]
+    if client or Survey.take(tmux).clients:
+        commands.append(["switch-client", *(["-c", client] if client else []), "-t", pane])
+    tmux.run(*commands)
+
+
+def choose(client: str | None, again: str, first: int = 0) -> None:
+    """A tmux menu of the hosts. `again` is the shell command that shows it from a later one."""
+    tmux = Tmux.current()
+    rows, clients = ask(tmux, "host.list"), [one for one in Survey.take(tmux).clients if client in (None, one.name)]
+    if not rows or not clients:
+        raise TermvisError("no host is being watched" if clients else "no client is attached to show the list")
+    page = rows[first : first + max(1, min(one.size[1] for one in clients) - 5)]
+    marks = ["▲" if row["state"] in ("approval", "question") else "✓" if row["unseen"] else " " for row in page]
+    labels = _table([[mark, *_cells(row), row["detail"][:30]] for mark, row in zip(marks, page, strict=True)])
+    width, items = min(one.size[0] for one in clients) - 10, []
+    for index, (label, row) in enumerate(zip(labels, page, strict=True)):
+        items += [alerts.unstyled(label[:width]), _MENU_KEYS[index : index + 1], f"switch-client -t '{row['pane']}'"]
+    if (rest := first + len(page)) < len(rows):
+        items += [f"  {len(rows) - rest} more", "+", literal(quoted("run-shell", "-b", literal(f"{again} {rest}")))]
+    menu = ["display-menu", *(["-c", client] if client else []), "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]
+    os.execvp("tmux", ["tmux", "-u", "-S", tmux.socket, *map(argument, menu)])  # it lasts until the user has chosen
+
+
+def _cells(row: Row) -> list[str]:
+    minutes, seconds = divmod(int(row["seconds"]), 60)
+    lasted = f"{minutes}:{seconds:02}" if minutes < 60 else f"{minutes // 60}h{minutes % 60:02}"
+    return [row["window"], row["project"], row["name"], row["state"], lasted]
+
+
+def _usage(row: Row) -> list[str]:
+    return [str(row.get(key) or "") for key in ("calls", "tokens")]
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    """Aligned, and without the columns that only the first row fills."""
+    from rich.cells import cell_len
+
+    columns = [column for column in zip(*rows, strict=True) if any(column[1:] or column)]
+    widths = [max(map(cell_len, column)) for column in columns]
+    padded = [
+        [cell + " " * (width - cell_len(cell)) for cell in cells] for cells, width in zip(columns, widths, strict=True)
+    ]
+    return ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]
