@@ -189,12 +189,45 @@ class Llm(Section):
     api_key_env: Variable | None = None
     """The name of the variable that holds the key; never the key."""
     base_url: Url | None = None
+    """For a compatible server. It is sent a key only if `apiKeyEnv` names one."""
+    max_tokens: Annotated[int, Limits(ge=64, le=32_000)] = 1024
+    """For one reply."""
+    timeout_ms: Annotated[int, Limits(ge=100, le=600_000)] = 45_000
+    """For one call, with its retries."""
+
+
+@dataclass(frozen=True)
+class Embedding(Section):
+    provider: Literal["lexical", "openai", "ollama"] = "lexical"
+    """How memories are compared. `lexical` is local; the others need `security.network`."""
+    model: Annotated[str, Limits(max_length=200, pattern=r"^[\w@][^\s]*$")] | None = None
+    """By default, text-embedding-3-small or nomic-embed-text."""
+    api_key_env: Variable | None = None
+    """The name of the variable that holds the key."""
+    base_url: Url | None = None
     """For a compatible server."""
 
 
 @dataclass(frozen=True)
 class Cognition(Section):
+    enabled: bool = True
+    """Whether the soul may call its provider at all."""
+    daily_calls: Annotated[int, Limits(ge=0, le=100_000)] = 200
+    """The most requests in a day, over all hosts. A sentence takes three."""
+    safety_judge: bool = False
+    """Have the model check each sentence too, in a fourth request."""
+    reflection_tick_interval: Annotated[int, Limits(ge=1, le=10_000)] = 20
+    """Memory is reflected on after this many ticks that had something new."""
     llm: Llm = field(default_factory=Llm)
+    embedding: Embedding = field(default_factory=Embedding)
+
+
+@dataclass(frozen=True)
+class Memory(Section):
+    scope: Literal["project", "session"] = "project"
+    """`session` keeps nothing on disk."""
+    reflective: bool = False
+    """Also keep the soul's own sentences, in the reflective layer."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +243,7 @@ class Settings(Section):
     version: Literal[1] = 1
     """Of this file's format."""
     profile: Name = "default"
-    """A name for this set-up. The rail shows any but `default`."""
+    """A name for this set-up. Each has a memory of its own, and the rail shows any but `default`."""
     ui: Ui = field(default_factory=Ui)
     theme: Theme = field(default_factory=Theme)
     accessibility: Accessibility = field(default_factory=Accessibility)
@@ -219,6 +252,7 @@ class Settings(Section):
     notify: Notify = field(default_factory=Notify)
     render: Render = field(default_factory=Render)
     cognition: Cognition = field(default_factory=Cognition)
+    memory: Memory = field(default_factory=Memory)
     security: Security = field(default_factory=Security)
 
 

@@ -79,6 +79,7 @@ class Sidecar:
         was_idle = False
         while True:
             await asyncio.sleep(HOUSEKEEPING_S)
+            self._watcher.check_for_exits()
             if os.getppid() != self._supervisor or not os.path.exists(address(self._tmux, RPC)):
                 return True
             if _installation() != self._installed:

@@ -12,7 +12,7 @@ from termvis.config.load import Loaded, Values, load, merge, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.panes.survey import Survey
 from termvis.sidecar.rpc import Connection
-from termvis.soul_bios.engine import Engine, Ingested
+from termvis.soul_bios.engine import SPEAKING_FOR_S, Engine, Ingested
 from termvis.soul_bios.frame import Says
 from termvis.soul_bios.signals import SignalEvent
 from termvis.text import excerpt
@@ -85,6 +85,7 @@ class Souls:
 
     def speak(self, soul: Soul, says: Says | None) -> None:
         soul.engine.says = says
+        asyncio.get_running_loop().call_later(SPEAKING_FOR_S + 0.05, self.show, soul)
         soul.history.extend(filter(None, [says]))
         self.show(soul)
 

@@ -20,8 +20,8 @@ from termvis.sidecar.keeper import RailKeeper
 from termvis.sidecar.souls import Souls
 from termvis.sidecar.watch import Profiles, Watch, find_host
 
-#: Between surveys: when some host has no pipe to wake us, and when all have.
-POLL_S, CHECK_S = 0.7, 1.5
+#: Between surveys: when some host has no pipe to wake us, when the plugin looks for hosts, and otherwise.
+POLL_S, DISCOVER_S, CHECK_S = 0.7, 2.0, 3.0
 #: A pane that is due this soon shares the tmux call of one that is due now.
 SHARE_S = 0.02
 EXITED_SHOWS_S = 1.0
@@ -67,6 +67,14 @@ class Watcher:
         self._surveyed.append(done := asyncio.get_running_loop().create_future())
         self._survey_soon()
         await done
+
+    def check_for_exits(self) -> None:
+        """A host may end without a word. This costs no tmux call unless one has."""
+        for watch in self.watches.values():
+            try:
+                os.kill(watch.request.pid, 0)
+            except (ProcessLookupError, PermissionError):
+                self._survey_soon()
 
     def wake(self) -> None:
         if self._alarm and not self._alarm.done():
@@ -129,7 +137,8 @@ class Watcher:
             await self._tolerate(await self._keeper.keep(self.souls.survey))
             self.souls.show_all()
         polling = any(not watch.drain for watch in self.watches.values())
-        self._survey_at = min(self._survey_at, self.souls.clock() + (POLL_S if polling or self._exited else CHECK_S))
+        pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S
+        self._survey_at = min(self._survey_at, self.souls.clock() + pause)
 
     async def _take_in(self, found: Survey) -> None:
         processes, scanned_at = Processes(), self._scanned_at
