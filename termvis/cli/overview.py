@@ -35,7 +35,7 @@ def status(as_json: bool) -> None:
         cells = [
             [row["pane"], *_cells(row), "yes" * row["unseen"], row["mood"], *_usage(row), row["detail"]] for row in rows
         ]
-        print("\n".join(_table([head, *cells])))
+        print("\n".join(_table([head, *cells], headings=1)))
     else:
         print("No host is being watched. Start one with `termvis tmux -- COMMAND`, or run `termvis plugin load`.")
 
@@ -78,11 +78,11 @@ def _usage(row: Row) -> list[str]:
     return [str(row.get(key) or "") for key in ("calls", "tokens")]
 
 
-def _table(rows: list[list[str]]) -> list[str]:
-    """Aligned, and without the columns that only the first row fills."""
+def _table(rows: list[list[str]], headings: int = 0) -> list[str]:
+    """Aligned, and without the columns that have nothing but a heading."""
     from rich.cells import cell_len
 
-    columns = [column for column in zip(*rows, strict=True) if any(column[1:] or column)]
+    columns = [column for column in zip(*rows, strict=True) if any(column[headings:])]
     widths = [max(map(cell_len, column)) for column in columns]
     padded = [
         [cell + " " * (width - cell_len(cell)) for cell in cells] for cells, width in zip(columns, widths, strict=True)
