@@ -19,7 +19,7 @@ _BOUNDS = (
 
 def portable(schema: Json) -> Json:
     """Closed objects with every key required. Bounds, which Anthropic rejects, are put in words."""
-    plain = {key: schema[key] for key in ("type", "enum") if key in schema}
+    plain: Json = {key: schema[key] for key in ("type", "enum") if key in schema}
     if "anyOf" in schema:
         plain = {"anyOf": [portable(choice) for choice in schema["anyOf"]]}
     if "items" in schema:
