@@ -25,6 +25,7 @@ SECTIONS = {
     "Look closer": {
         "explain": "Show why a host has its state, and its soul its mood.",
         "replay": "Read a recording of a host, offline.",
+        "memory": "Show, search or erase what is remembered of this project.",
     },
     "Pictures": {
         "avatar": "Preview an image as the soul's avatar, and save the choice.",

@@ -1,1 +1,7 @@
-"""Memory."""
+"""What the soul remembers of a project. docs/memory.md describes it."""
+
+from termvis.memory.layers import Memory
+from termvis.memory.places import project_of
+from termvis.memory.records import Hit, Layer, Recollection, Record
+
+__all__ = ["Hit", "Layer", "Memory", "Recollection", "Record", "project_of"]

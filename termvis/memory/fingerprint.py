@@ -1,0 +1,105 @@
+"""When two failures are the same one, and when a success answers a failure."""
+
+import os
+import re
+from hashlib import sha256
+
+from termvis.memory.lexical import likeness
+from termvis.memory.records import Failure
+
+SIMILAR = 0.8
+
+_TEMPORARY = r"(?<![\w.])(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev/shm|/run/user)/[^\s'\":,()\[\]]*"
+#: What differs between two runs of one failure.
+_INCIDENTAL = (
+    r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b",
+    r"\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?)?",
+    r"\b(?:localhost|\d{1,3}(?:\.\d{1,3}){3}):\d+",
+    r"(?<=[A-Za-z])(?::\d+){1,2}\b|(?<=\w)\(\d+,\d+\)|^\d+:\d+(?= )",
+    r"(?i)\b(?:line|column|col|pid)[ =]\d+",
+    r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?",
+    r"\b0x[0-9a-fA-F]{6,}\b|(?<=\+)0x[0-9a-fA-F]+",
+    r"(?<![\w.])(?:\d+h)?(?:\d+m ?)?\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|min(?:ute)?s?)\b",
+)
+_REASON = r"(?i)error|exception|assert|expect|_test\.go"
+#: make says only which target failed, as little as the command does.
+_VAGUE = r"\*\*\* .*Error \d+$"
+_LAUNCHERS = r"python[\d.]*|uv|poetry|pdm|hatch|npx|npm|pnpm|yarn|bun|run|exec|tests?|make|time|\./\.\.\.|\.|\d+"
+
+
+def steady(text: str) -> str:
+    """Without what differs from run to run."""
+    text = re.sub(_TEMPORARY, _file_name, text)
+    for pattern in _INCIDENTAL:
+        text = re.sub(pattern, "#", text)
+    return text
+
+
+def _file_name(path: re.Match[str]) -> str:
+    """A project may itself be in a temporary folder, and its files are not all one."""
+    name = os.path.basename(path[0])
+    return name if re.fullmatch(r"(?!tmp)[A-Za-z_-]+\.\w+", name) else "#"
+
+
+def fingerprint(command: str, runner: str, culprit: str) -> str:
+    parts = (_scope(command, runner, culprit), *_parts(culprit))
+    return sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def is_named(culprit: str) -> bool:
+    """Whether more is known than that a command failed."""
+    return bool(culprit) and not re.search(_VAGUE, culprit)
+
+
+def is_similar(one: Failure, other: Failure) -> bool:
+    """The same test, failing with other values or cut at another width. Names are never merely alike."""
+    if one.runner != other.runner or not (is_named(one.culprit) and is_named(other.culprit)):
+        return False
+    if _scope(one.command, one.runner, one.culprit) != _scope(other.command, other.runner, other.culprit):
+        return False
+    (name, reason), (other_name, other_reason) = _parts(one.culprit), _parts(other.culprit)
+    if name != other_name:
+        return False
+    short, long = sorted((re.sub(r"-?\d[\d.]*", "0", text.rstrip(".…")) for text in (reason, other_reason)), key=len)
+    return long.startswith(short) or likeness(short, long) >= SIMILAR
+
+
+def answers(command: str, runner: str, failure: Failure) -> bool:
+    """Whether this success ran what had failed. A run of other tests says nothing."""
+    if steady(command) == steady(failure.command):
+        return bool(command) or runner == failure.runner
+    words, failed_words = _words(command), _words(failure.command)
+    if not runner or runner != failure.runner or re.search(r" --(?:deselect|ignore|skip|exclude)", command):
+        return bool(words) and words == failed_words and _options(command) == _options(failure.command)
+    targets = [word for word in words if word != runner and not re.fullmatch(_LAUNCHERS, word)]
+    named = [word for word in targets if re.search(rf"{re.escape(word.removeprefix('./'))}(?![^\W_])", failure.culprit)]
+    return bool(named) or set(targets) <= set(failed_words)
+
+
+def _scope(command: str, runner: str, culprit: str) -> str:
+    """A test is the same test by whatever command it is run."""
+    return runner if runner and is_named(culprit) else steady(command)
+
+
+def _parts(culprit: str) -> tuple[str, str]:
+    """What failed, and why."""
+    name, _, reason = culprit.partition(" - ")
+    if re.match(r"\S+::", name):  # in `test_wait[5s]`, the duration is part of the name
+        file, _, test = name.partition("::")
+        return f"{steady(file)}::{test}", steady(reason)
+    name, dash, reason = culprit.rpartition(" - ")
+    return (steady(name), steady(reason)) if dash and re.search(_REASON, reason) else (steady(culprit), "")
+
+
+def _bare(command: str) -> list[str]:
+    """Without what only arranges where it runs and where its output goes."""
+    return re.sub(r"\bcd \S+ *(?:&&|;)|\|.*|\d?>+ ?\S+|\b[A-Z_]+=\S*|['\"]", " ", command).split()
+
+
+def _words(command: str) -> list[str]:
+    words = [word for word in _bare(command) if not word.startswith("-")]
+    return [os.path.basename(word) for word in words[:1]] + words[1:]
+
+
+def _options(command: str) -> set[str]:
+    return {word for word in _bare(command) if word.startswith("-")}

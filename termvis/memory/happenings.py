@@ -1,0 +1,61 @@
+"""From a signal to the words that are kept of it."""
+
+from typing import NamedTuple
+
+from termvis.memory.records import Failure
+from termvis.soul_bios.perception import Trouble, perceive
+from termvis.soul_bios.signals import Kind, SignalEvent
+from termvis.text import excerpt
+
+
+class Happening(NamedTuple):
+    """A signal's payload may hold anything. These are short, printable and free of secrets."""
+
+    kind: str
+    signal_id: str
+    command: str
+    runner: str
+    text: str
+    file: str
+    hazard: str
+    is_check: bool
+
+
+def happening(signal: SignalEvent) -> Happening:
+    percept, _ = perceive(signal, Trouble())
+    values = (signal.payload.get(key) for key in ("command", "runner", "text", "file"))
+    command, runner, text, file = map(_text, values)
+    if percept.kind == Kind.USER_SUBMIT:
+        text = ""  # a prompt may be a password
+    kind, signal_id = excerpt(percept.kind), excerpt(signal.id)
+    return Happening(kind, signal_id, command, runner, text, file, percept.hazard, percept.is_check)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        value = " ".join(value)
+    return excerpt(value) if isinstance(value, str) else ""
+
+
+def working_line(seen: Happening) -> str:
+    return f"[{seen.kind}] {': '.join(filter(None, (seen.command, seen.file, seen.text)))}".rstrip()
+
+
+def episode(seen: Happening, asked: str) -> tuple[str, float] | None:
+    """The text and importance of what is worth keeping, failures aside. `asked` is the last dialog's subject."""
+    if seen.kind == Kind.HOST_ERROR and seen.text:
+        return f"The host reported an error: {seen.text}", 0.5
+    if seen.kind == Kind.USER_DENY and (subject := seen.command or asked):
+        return f"The user denied: {subject}", 0.7
+    if seen.kind == Kind.APPROVAL_PENDING and seen.hazard:
+        return f"Approval was asked for a risky command ({seen.hazard}): {seen.command or seen.text}", 0.6
+    return None
+
+
+def story(failure: Failure) -> str:
+    text = f"{failure.command or failure.runner or 'A tool'} failed"
+    text += f": {failure.culprit}" if failure.culprit else ""
+    if failure.passed:
+        text += "; it once passed" if failure.failing else "; it passed"
+        text += f" after {failure.changed} changed" if failure.changed else " later"
+    return text
