@@ -77,6 +77,14 @@ def test_the_model_is_told_the_bounds(server):
     assert ask(server).data == {"main": "xx", "tone": "calm", "sure": 0.5, "cites": [1, 1], "aside": None}
 
 
+@pytest.mark.parametrize("server", ["ollama"], indirect=True)
+def test_ollama_is_sent_bounds_in_a_form_that_it_enforces(server):
+    ask(server)
+    sent = server.requests[0].body["format"]["properties"]
+    assert sent["sure"]["enum"] == [step / 40 for step in range(20, 41)]
+    assert sent | {"sure": None} == SCHEMA["properties"] | {"sure": None}
+
+
 def test_openai_stores_nothing_and_only_its_default_model_is_told_not_to_reason(server):
     ask(server)
     ask(server, model="other")

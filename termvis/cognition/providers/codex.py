@@ -8,6 +8,7 @@ import shutil
 import signal
 from asyncio.subprocess import PIPE
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,12 +30,17 @@ from termvis.config.settings import Llm
 from termvis.errors import TermvisError
 from termvis.untrusted import parse_json
 
-#: Read-only limits what a command may do, but does not stop it running; so the tools go too.
+#: Read-only limits what a tool may do, but not what it reads or fetches; so the tools go too. As of Codex 0.177.
+_FEATURES_OFF = ("shell_tool", "view_image", "apps", "plugins", "hooks", "image_generation")
+#: These have no flag. With analytics on and out of reach, Codex lingers for five seconds after its answer.
+_SETTINGS = ("web_search=disabled", "agents.enabled=false", "analytics.enabled=false")
 _ARGUMENTS = (
     "exec", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules",
-    "--disable", "shell_tool", "--color", "never", "--json",
+    "--color", "never", "--json",
+    *(f"--disable={feature}" for feature in _FEATURES_OFF), *(f"--config={setting}" for setting in _SETTINGS),
 )  # fmt: skip
-_LASTING = r"(?i)\b40[1-4]\b|log ?in|sign in|quota|usage limit|unexpected argument|unknown feature|not supported"
+_LASTING = r"(?i)\b40[1-4]\b|log ?in|sign in|quota|usage limit|not supported"
+_OTHER_VERSION = r"(?i)unexpected argument|unknown (feature|configuration)"
 
 
 class Codex:
@@ -42,11 +48,11 @@ class Codex:
 
     def __init__(self, access: Access, llm: Llm) -> None:
         self.model = llm.model or "default"
-        self._access = access
         # Without TMUX and TMUX_PANE, no hook can take this run for the host in some pane.
         self._environ = {name: value for name, value in access.environ.items() if name in CODEX_VARIABLES}
         if access.key:
             self._environ["CODEX_API_KEY"] = access.key
+        self._access = replace(access, key=self._environ.get("CODEX_API_KEY", ""))  # to keep it out of errors
         program = shutil.which("codex", path=self._environ.get("PATH", ""))
         if program is None:
             raise ProviderError("codex is not on PATH; install the Codex CLI, or choose another provider", LASTING_S)
@@ -108,9 +114,10 @@ class Codex:
         if completed and status == 0:
             return Answer(written, run_id, tokens)
         problem = problem or _complaint_in(complaints) or f"exit status {status}"
-        if key := self._environ.get("CODEX_API_KEY"):
-            problem = problem.replace(key, "")
-        message = f"codex failed ({self._access.quote(problem)}); check `codex login status` and `codex exec`"
+        cause = f"codex failed ({self._access.quote(problem)})"
+        if re.search(_OTHER_VERSION, problem):
+            raise ProviderError(f"{cause}; update Codex and termvis, or choose another provider", LASTING_S)
+        message = f"{cause}; check `codex login status` and `codex exec`"
         raise ProviderError(message, LASTING_S if re.search(_LASTING, problem) else PASSING_S, tokens)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from termvis.cognition.providers.calls import Answer, Request, token_count
-from termvis.cognition.providers.schema import in_words, portable
+from termvis.cognition.providers.schema import for_grammar, in_words, portable
 from termvis.wire import Json
 
 _CUT_SHORT = "was cut short; raise cognition.llm.maxTokens"
@@ -105,7 +105,7 @@ class Ollama(Dialect):
     def body(self, request: Request, max_tokens: int) -> Json:
         return {
             "messages": _messages_with_schema(request),
-            "format": request.schema,  # its grammar enforces lengths, which small models would not keep to
+            "format": for_grammar(request.schema),  # with its bounds, which small models would not keep to
             "stream": False,
             "think": False,
             "options": {"temperature": request.temperature, "num_predict": max_tokens},

@@ -15,6 +15,7 @@ _BOUNDS = (
     "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
     "minLength", "maxLength", "pattern", "minItems", "maxItems", "uniqueItems",
 )  # fmt: skip
+_STEPS = 20
 
 
 def portable(schema: Json) -> Json:
@@ -30,6 +31,22 @@ def portable(schema: Json) -> Json:
     bounds = ", ".join(f"{key}: {schema[key]}" for key in _BOUNDS if key in schema)
     description = " ".join(filter(None, [schema.get("description"), bounds and f"({bounds})"]))
     return plain | ({"description": description} if description else {})
+
+
+def for_grammar(schema: Json) -> Json:
+    """Ollama 0.24 enforces lengths and the bounds of integers, but not those of fractions: these become a choice."""
+    if schema.get("type") == "number" and "enum" not in schema and {"minimum", "maximum"} <= set(schema):
+        low, high = schema["minimum"], schema["maximum"]
+        between = [round(low + (high - low) * step / _STEPS, 10) for step in range(1, _STEPS)]
+        return {"type": "number", "enum": [low, *between, high]}
+    strict = dict(schema)
+    if "anyOf" in schema:
+        strict["anyOf"] = [for_grammar(choice) for choice in schema["anyOf"]]
+    if "items" in schema:
+        strict["items"] = for_grammar(schema["items"])
+    if "properties" in schema:
+        strict["properties"] = {name: for_grammar(part) for name, part in schema["properties"].items()}
+    return strict
 
 
 def in_words(schema: Json) -> str:
