@@ -5,13 +5,22 @@ from termvis.config.load import load
 from termvis.config.placement import Placement
 from termvis.panes import layout, placing, survey
 from termvis.panes.tmux import Tmux
-from termvis.sidecar.address import ensure_running
+from termvis.sidecar.address import RPC, address, ensure_running, is_listening
+from termvis.sidecar.courier import hand_over_keys
 
 
 def toggle(target: str | None) -> None:
     tmux = Tmux.current()
-    if layout.toggle(tmux, survey.resolve(tmux, target), _placement):
+    pane = survey.resolve(tmux, target)
+    if layout.toggle(tmux, pane, _placement):
         ensure_running(tmux)
+        hand_over_keys(tmux, pane, load("/").values)
+
+
+def share_keys() -> None:
+    """With a sidecar that is running already, once a provider has been set up."""
+    if (tmux := Tmux.from_environment()) and is_listening(address(tmux, RPC)):
+        hand_over_keys(tmux, "-", load("/").values)
 
 
 def _placement(pane: survey.Pane) -> Placement:

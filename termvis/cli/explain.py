@@ -18,7 +18,8 @@ from termvis.wire import Json
 @parameters.as_json
 @click.option("--save", metavar="FILE", help="Save the screen, redacted, as a recording that `termvis replay` reads.")
 def command(target: str | None, as_json: bool, save: str | None) -> None:
-    """Show the rule that decided a host's state, the lines that it matched, and what made the mood."""
+    """Show the rule that decided a host's state, the lines that it matched, what made the mood, and what
+    was last sent to a model."""
     tmux = Tmux.current()
     pane = choose_host(tmux, target, watch=False)
     with Client.of(tmux) as client:
@@ -57,7 +58,24 @@ def _report(pane: str, why: Json) -> Iterator[str]:
         yield f"  {frame.ts - signal.ts:5.0f} s ago  {describe(signal)}"
         yield "               {}: V {:+.2f}, A {:+.2f}, D {:+.2f}".format(" + ".join(step["rules"]), *step["change"])
     yield "  Since then it has been relaxing (mood:relax)." if why["steps"] else "  No signal has moved it."
+    yield from _speech(frame, why["speech"])
     yield from (f"\n{line}" for line in why["notes"])
+
+
+def _speech(frame: SoulFrame, speech: Json) -> Iterator[str]:
+    grounds = frame.provenance
+    yield ""
+    if frame.says:
+        yield f"It says, in the {frame.says.source}'s words: {printable(frame.says.main)}"
+    if frame.says and grounds.llm_run_ids:
+        yield f"  Runs {', '.join(grounds.llm_run_ids)}"
+        yield "  " + ", ".join(f"{stage} {ms} ms" for stage, ms in grounds.stage_elapsed.items())
+    if grounds.memory_refs:
+        yield f"  Memories {', '.join(grounds.memory_refs)}"
+    yield f"Model: {speech['model']}{speech['why'] and '; '}{printable(speech['why'])}."
+    for request in speech["sent"]:
+        yield f"\nSent to the model for the {request['stage']} stage:"
+        yield from (f"  > {printable(line)}" for line in [*request["system"].splitlines(), request["user"]])
 
 
 def _recording(why: Json) -> str:

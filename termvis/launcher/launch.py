@@ -13,6 +13,7 @@ from termvis.panes import doorbell, layout, options, placing
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import ensure_running
+from termvis.sidecar.courier import hand_over_keys
 
 #: tmux resizes a pane's terminal at most every 250 ms.
 RESIZE_WAIT_S = 0.3
@@ -70,6 +71,7 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
                 tmux.run(*register, doorbell.RING)
         finally:
             ensure_running(tmux)
+    hand_over_keys(tmux, pane.id, settings)
     deadline = time.monotonic() + RESIZE_WAIT_S
     while size and terminal is not None and os.get_terminal_size(terminal) != size and time.monotonic() < deadline:
         time.sleep(0.002)

@@ -60,15 +60,17 @@ class Panel:
 
     def _news(self, width: int, limit: int) -> tuple[list[Line], str]:
         """Speech is bright and quoted; facts are muted and marked."""
+        lines: list[Line] = []
         if says := self._says:
             lines = wrap(self._ink(self._say("quote", text=text(says.main)), "text italic"), width, limit)
             lines += wrap(self._ink(text(says.aside), "dream italic"), width, limit - len(lines))
-            return lines, self._say.words.get(f"panel.from.{says.source}", "")
-        lines = []
         for fact in self._facts:
-            for index, phrase in enumerate(self._say.fact(fact)):
+            # Old words must not hide what has happened since.
+            for index, phrase in enumerate(self._say.fact(fact) if not says or fact.ts > says.ts else ()):
                 mark = (" ", "text") if index else _FACTS.get(fact.kind, _OTHER)
                 lines += hanging(self._ink(*mark), self._ink(phrase, "muted"), width, min(3, limit - len(lines)))
+        if says:
+            return lines, self._say.words.get(f"panel.from.{says.source}", "")
         return lines, self._say("panel.observed") if lines else ""
 
     def _title(self) -> Line:

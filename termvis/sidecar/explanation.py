@@ -1,17 +1,17 @@
 """Why a host has its state, and its soul its mood."""
 
 from termvis import wire
+from termvis.cognition.intelligent import IntelligentEngine
 from termvis.hosts.observer import Observer
-from termvis.soul_bios import Engine
 from termvis.text import redact
 from termvis.wire import Json
 
 MATCHED_LINES = 8
 
 
-def explanation(observer: Observer, engine: Engine, now: float) -> Json:
+def explanation(observer: Observer, engine: IntelligentEngine, now: float) -> Json:
     """Nothing from the screen gets out without being redacted."""
-    reading, screen = observer.reading, observer.screen
+    reading, screen, voice = observer.reading, observer.screen, engine.voice
     matched = {
         region: [line for line in redact(text).split("\n") if line.strip()][-MATCHED_LINES:]
         for region, text in (reading.matched if reading else {}).items()
@@ -38,4 +38,5 @@ def explanation(observer: Observer, engine: Engine, now: float) -> Json:
         "frame": wire.encode(engine.tick(now)),
         "steps": steps,
         "screen": shown,
+        "speech": {"model": voice.status, "why": voice.why_silent, "sent": voice.last.sent},
     }

@@ -56,4 +56,7 @@ async def _deliver(connection: socket.socket, receive: Receiver) -> None:
             for fd in fds:
                 os.close(fd)
             return
-        receive(words.decode(errors="replace").split(), body, fds)
+        try:
+            receive(words.decode(errors="replace").split(), body, fds)
+        except Exception:
+            log.exception("a delivery failed")

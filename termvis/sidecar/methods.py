@@ -41,7 +41,7 @@ class PaneMethods:
     async def explain(self, _: Connection, params: Json) -> Json:
         watch = await self._watch(params)
         notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
-        notes += filter(None, [self._souls.problem])
+        notes += filter(None, [self._souls.problem_of(watch.soul)])
         why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
         return why | {"piped": watch.drain is not None, "notes": notes}
 

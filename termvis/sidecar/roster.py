@@ -42,6 +42,8 @@ def row(watch: Watch, now: float) -> Json:
         "detail": host.detail,
         "unseen": watch.unseen,
         "mood": watch.soul.engine.tick(now).mood.tags[0],
+        "calls": watch.soul.engine.voice.calls,
+        "tokens": watch.soul.engine.voice.tokens,
     }
 
 

@@ -1,24 +1,32 @@
 """The souls that a sidecar holds, and those who follow them."""
 
 import asyncio
+import os
 import re
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from termvis import wire
+from termvis.cognition.intelligent import IntelligentEngine
+from termvis.cognition.jobs import run_in_child
+from termvis.cognition.recollector import Recollector
 from termvis.config.load import Loaded, Values, load, merge, user_file
 from termvis.config.settings import Settings, from_json
+from termvis.memory import Memory
 from termvis.panes.survey import Survey
 from termvis.sidecar.rpc import Connection
-from termvis.soul_bios.engine import SPEAKING_FOR_S, Engine, Ingested
+from termvis.soul_bios.engine import SPEAKING_FOR_S, Ingested
 from termvis.soul_bios.frame import Says
 from termvis.soul_bios.signals import SignalEvent
 from termvis.text import excerpt
 from termvis.view import Other, View
 
 HISTORY = 200
+MAX_KEY_SETS = 100
+#: A launcher's keys are here by then.
+KEYS_COME_S = 2.0
 #: Called with each signal, and with None when a soul ends.
 Listener = Callable[["Soul", SignalEvent | None], None]
 
@@ -34,14 +42,16 @@ class Viewer:
 
 @dataclass(eq=False)
 class Soul:
-    engine: Engine
+    engine: IntelligentEngine
     pane: str | None = None
+    born: float = 0.0
     folder: str = "/"
     viewers: list[Viewer] = field(default_factory=list)
     files: Loaded = field(default_factory=lambda: Loaded({}, [], []))
     flags: Values = field(default_factory=dict)  # from the launch, and from clients since
     values: Values = field(default_factory=dict)  # both together
     settings: Settings = field(default_factory=Settings)
+    last_said: Says | None = None
     history: deque[SignalEvent | Says] = field(default_factory=lambda: deque(maxlen=HISTORY))
 
 
@@ -54,6 +64,8 @@ class Souls:
         self.problem: str | None = None
         self.user_settings = Settings()
         self.remembered: Values = {}
+        self._keys: dict[str, dict[str, str]] = {}  # by pane, the latest last
+        self._memories: dict[tuple[str, str, bool], Recollector] = {}
         self.needing: tuple[Other, ...] = ()
         self.settings_stale = asyncio.Event()
 
@@ -62,8 +74,17 @@ class Souls:
         return bool(self.remembered.get("muted"))
 
     def create(self, session_id: str, pane: str | None = None) -> Soul:
-        self.by_id[session_id] = Soul(Engine(session_id, self.clock()), pane)
-        return self.by_id[session_id]
+        engine = IntelligentEngine(session_id, clock=self.clock, runner=run_in_child)
+        soul = self.by_id[session_id] = Soul(engine, pane, born=self.clock())
+        engine.on_change = lambda: self.show(soul)
+        return soul
+
+    def receive_keys(self, pane: str, variables: dict[str, str]) -> None:
+        """They serve this pane's soul, and any soul that was handed none of its own."""
+        self._keys = {owner: keys for owner, keys in self._keys.items() if owner != pane}
+        self._keys = dict([*self._keys.items(), (pane, variables)][-MAX_KEY_SETS:])
+        for soul in self.by_id.values():
+            self.configure(soul, soul.files)
 
     def settle(self, soul: Soul, folder: str, flags: Values) -> None:
         """Give it a project. It starts with the settings as last checked, and any change follows."""
@@ -79,21 +100,38 @@ class Souls:
         reply = soul.settings.life.soul.reply
         soul.files, soul.values = files, merge(files.values, soul.flags)
         soul.settings = from_json(soul.values)
+        handed = [*self._keys.values(), self._keys.get(soul.pane or "", {})]
+        soul.engine.voice.configure(soul.values, ChainMap(*reversed(handed), dict(os.environ)))
+        self._give_memory(soul)
         if soul.settings.life.soul.reply not in ("", reply):
             self.speak(soul, Says(excerpt(soul.settings.life.soul.reply, 500), self.clock(), "user"))
         self.show(soul)
 
-    def speak(self, soul: Soul, says: Says | None) -> None:
-        soul.engine.says = says
-        asyncio.get_running_loop().call_later(SPEAKING_FOR_S + 0.05, self.show, soul)
-        soul.history.extend(filter(None, [says]))
+    def speak(self, soul: Soul, says: Says) -> None:
+        soul.engine.say(says)
         self.show(soul)
+
+    def _give_memory(self, soul: Soul) -> None:
+        """The souls of one folder share one. A soul with no folder, or with `memory.scope` session, has its own."""
+        key = soul.folder, soul.settings.profile, soul.settings.memory.reflective
+        if soul.settings.memory.scope == "project" and soul.folder != "/":
+            soul.engine.memory = self._memories.setdefault(key, Recollector(lambda: Memory.open(*key)))
+        elif soul.engine.memory in self._memories.values():
+            soul.engine.memory = Recollector()
+        self._close_unused_memories()
+
+    def _close_unused_memories(self) -> None:
+        used = {soul.engine.memory for soul in self.by_id.values()}
+        for key in [key for key, memory in self._memories.items() if memory not in used]:
+            self._memories.pop(key).close()
 
     def set_user_values(self, values: Values) -> None:
         self.user_settings = from_json(values)
 
     def remove(self, soul: Soul) -> None:
         del self.by_id[soul.engine.session_id]
+        soul.engine.dispose()
+        self._close_unused_memories()
         for viewer in soul.viewers:
             viewer.connection.notify("ended", {})
         for listener in self.listeners:
@@ -108,20 +146,30 @@ class Souls:
         self.show(soul)
         return ingested
 
+    def problem_of(self, soul: Soul) -> str | None:
+        no_key = soul.engine.voice.missing_key if self.clock() - soul.born > KEYS_COME_S else ""
+        return self.problem or _problem(soul.files) or soul.engine.memory.problem or no_key or None
+
     def show_all(self) -> None:
         for soul in self.by_id.values():
             self.show(soul)
 
     def show(self, soul: Soul) -> None:
         """Send a view to each viewer for which something has changed."""
-        frame = None
+        frame, says = None, soul.engine.says
+        if says and says is not soul.last_said:
+            soul.last_said = says
+            soul.history.append(says)
+            asyncio.get_running_loop().call_later(SPEAKING_FOR_S + 0.05, self.show, soul)
         for viewer in soul.viewers:
             visible = viewer.pane is None or self.survey.is_visible(viewer.pane)
             if not visible and viewer.shown[:1] == (False,):
                 continue
             frame = frame or soul.engine.tick(self.clock())
             others = tuple(other for other in self.needing if other.pane != soul.pane)
-            view = View(frame, visible, "none", self.problem or _problem(soul.files), soul.values, others, self.muted)
+            view = View(
+                frame, visible, soul.engine.voice.status, self.problem_of(soul), soul.values, others, self.muted
+            )
             if (gist := _gist(view)) != viewer.shown:
                 viewer.shown = gist
                 viewer.connection.notify("view", wire.encode(view))

@@ -1,6 +1,7 @@
 """The loop that keeps up with a tmux server: survey the panes, look at the screens that are due, publish."""
 
 import asyncio
+import json
 import logging
 import os
 from collections.abc import Callable, Sequence
@@ -220,6 +221,8 @@ class Watcher:
                 self.watches[pane].receive_pipe(fd)
             case ["hook", pane, host, sender], [] if pane in self.watches and sender.isdecimal():
                 self.watches[pane].receive_hook(host, int(sender), body)
+            case ["keys", pane], []:
+                self.souls.receive_keys(pane, json.loads(body))
             case _:
                 for fd in fds:
                     os.close(fd)

@@ -1,6 +1,7 @@
 """The engine: one soul, from signals to frames."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
@@ -53,6 +54,7 @@ class Engine:
         self.host = host or HostContext()
         self.says: Says | None = None
         self.notes: dict[str, Fact] = {}  # facts from outside the engine, by topic
+        self._grounds = Provenance((), ())  # of what is said and remembered
         self._soul = _Soul(now, affect.REST, presence.Attention(), perception.Trouble(), {}, (), ())
         self._before_last = self._soul  # so that the last signal can be taken again, fused with a repeat
         self._fused = 0
@@ -75,7 +77,9 @@ class Engine:
             else:
                 self._before_last, self._fused = self._soul, 1
                 accepted += 1
-            self._soul = _after(self._before_last, signal, now)
+            self._soul, percept = _after(self._before_last, signal, now)
+            if self._fused == 1:
+                self._notice(percept)
         return Ingested(accepted, len(batch) - accepted)
 
     def tick(self, now: float) -> SoulFrame:
@@ -104,11 +108,17 @@ class Engine:
             mood=mood,
             pulse=pulse(mood, f"{self.session_id} {soul.at}"),
             expression=expression(mood, state, speaking),
-            provenance=Provenance(signal_refs, tuple(dict.fromkeys(rule_refs))),
+            provenance=replace(self._grounds, signal_refs=signal_refs, rule_refs=tuple(dict.fromkeys(rule_refs))),
             signals=soul.signals,
             facts=facts.facts(soul.ledger | self.notes),
             says=self.says,
         )
+
+    def dispose(self) -> None:
+        """Let go of whatever it holds. The plain engine holds nothing."""
+
+    def _notice(self, percept: Percept) -> None:
+        """For the intelligent engine: called with each signal that is accepted."""
 
     def _follow_clock(self, now: float) -> None:
         """If the clock was set back, mood would otherwise stand still until it had caught up."""
@@ -116,7 +126,7 @@ class Engine:
             self._soul, self._fused = self._soul._replace(at=now), 0
 
 
-def _after(soul: _Soul, signal: SignalEvent, now: float) -> _Soul:
+def _after(soul: _Soul, signal: SignalEvent, now: float) -> tuple[_Soul, Percept]:
     at = affect.clamp(signal.ts, soul.at, now)
     percept, trouble = perception.perceive(signal, soul.trouble)
     felt, steps = affect.relax(soul.affect, at - soul.at), soul.steps
@@ -125,4 +135,4 @@ def _after(soul: _Soul, signal: SignalEvent, now: float) -> _Soul:
         felt, steps = step.after, (*steps, step)[-STEPS_KEPT:]
     attention = presence.rouse(presence.fade(soul.attention, at - soul.at), signal)
     signals = (*soul.signals, signal)[-STEPS_KEPT:]
-    return _Soul(at, felt, attention, trouble, facts.note(soul.ledger, percept), steps, signals)
+    return _Soul(at, felt, attention, trouble, facts.note(soul.ledger, percept), steps, signals), percept

@@ -108,6 +108,11 @@ class Provenance(Record):
     memory_refs: tuple[str, ...] = ()
     llm_run_id: str | None = None
     consistency_score: Unit = 1.0
+    """0.6 after a sentence was stopped as unsafe."""
+    llm_run_ids: tuple[str, ...] = ()
+    """One for each stage that called the model. `llmRunId` is the one that gave the final words."""
+    stage_elapsed: dict[str, int] = field(default_factory=dict)
+    """Milliseconds, by stage."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""What a model is told about a moment: short redacted excerpts, never a screen, a prompt or a key press."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from termvis.cognition.occasions import Occasion
+from termvis.memory import Hit
+from termvis.soul_bios.context import HostContext
+from termvis.soul_bios.frame import Fact
+from termvis.soul_bios.signals import SignalEvent
+from termvis.text import excerpt
+from termvis.wire import Json
+
+_KEYS = ("command", "runner", "passed", "failed", "errors", "exitCode", "text", "file", "seconds")
+
+
+def brief(
+    occasion: Occasion,
+    host: HostContext,
+    recent: Iterable[SignalEvent],
+    memories: Sequence[Hit],
+    seen_before: Fact | None,
+    now: float,
+) -> Json:
+    known = {"hazard": occasion.hazard, "failuresBefore": occasion.failures_before}
+    return {
+        "occasion": occasion.reason,
+        "now": _when(now),
+        "host": {"name": excerpt(host.name), "state": host.state.value, "sandbox": host.sandbox},
+        "event": told(occasion.signal) | {key: value for key, value in known.items() if value},
+        "seenBefore": seen_before and seen_before.values,
+        "lately": [told(signal) for signal in recent if signal.id != occasion.signal.id],
+        "memories": [{"id": hit.id, "when": _when(hit.created_at), "text": excerpt(hit.text, 300)} for hit in memories],
+    }
+
+
+def told(signal: SignalEvent) -> Json:
+    """What a client sends as the text of a `user.` signal is what the user typed."""
+    payload = {} if signal.kind.startswith("user.") else signal.payload
+    values = {key: payload[key] for key in _KEYS if isinstance(payload.get(key), str | int | float)}
+    return {"kind": excerpt(signal.kind)} | {
+        key: excerpt(value) if isinstance(value, str) else value for key, value in values.items()
+    }
+
+
+def _when(instant: float) -> str:
+    return time.strftime("%A %F %H:%M", time.localtime(instant))
