@@ -6,6 +6,7 @@ from termvis import wire
 from termvis.cli import parameters
 from termvis.cli.explain import describe
 from termvis.emulator.cast import read_cast
+from termvis.errors import TermvisError
 from termvis.hosts import catalog, profile
 from termvis.replay import open_stream, replay
 
@@ -19,8 +20,10 @@ def command(recording: str, host: str, as_json: bool) -> None:
     profiles, problems = profile.load_all()
     for problem in problems:
         click.echo(f"termvis: {problem}", err=True)
+    if host and (host := catalog.known(host)) not in profiles:
+        raise TermvisError(f"the profile of {host} cannot be used; correct it, or choose another host")
     cast, shown = read_cast(recording), None
-    for change in replay(open_stream(cast, profiles, host and catalog.known(host)), cast.events):
+    for change in replay(open_stream(cast, profiles, host), cast.events):
         state, emotion = change.frame.host.state, change.frame.expression.emotion
         if as_json:
             signals = [wire.encode(signal) for signal in change.signals]

@@ -31,8 +31,10 @@ def command(target: str | None, states: tuple[str, ...], timeout: float | None) 
     It prints that host's pane and state. If the host of -t exits first, the status is 1.
     """
     tmux, began = Tmux.current(), time.monotonic()
-    pane = choose_host(tmux, target) if target else None
-    feed, before, patience = Feed(tmux, "host.subscribe", {}, Client.of(tmux)), dict[str, str](), None
+    pane, client = choose_host(tmux, target, watch=False) if target else None, Client.of(tmux)
+    if pane and all(row["pane"] != pane for row in client.call("host.list")):
+        choose_host(tmux, pane)  # only now, since asking for a watch takes the pane's pipe
+    feed, before, patience = Feed(tmux, "host.subscribe", {}, client), dict[str, str](), None
     try:
         while True:
             for _, news in feed.wait(patience):

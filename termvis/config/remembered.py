@@ -20,7 +20,9 @@ def recall() -> dict[str, Any]:
 
     try:
         values = dict(json.loads(files.read_text(path())))
-    except (ValueError, TypeError):
+        if "railWidth" in values:
+            values["railWidth"]["width"] = int(values["railWidth"]["width"])
+    except (ValueError, TypeError, KeyError, OverflowError):
         raise TermvisError(f"{path()} is damaged; delete it") from None
     return values
 

@@ -26,7 +26,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def _check_pattern(pattern: str) -> str:
     try:
         compiled(pattern)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"not a regular expression ({error})") from None
     return pattern
 

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NoReturn
+from typing import IO, NoReturn
 
 from termvis.config.settings import Settings
 from termvis.errors import TermvisError
@@ -23,6 +23,8 @@ from termvis.view import View
 #: The emulator is slower than a host can be. It gets the end of what has come, this often, and never holds it up.
 FEED_EVERY_S, FEED_BYTES = 0.1, 8192
 SIZE = (200, 100)
+#: Enough to empty the largest pipe, of 1 MiB.
+READS_AFTER_EXIT = 17
 
 
 class _Commentary:
@@ -72,8 +74,11 @@ def run_in_pipeline(host: Host, name: str, settings: Settings) -> NoReturn:
         signal.signal(number, lambda number, _: child.send_signal(number))
     pipes = {pipe: fd for pipe, fd in ((child.stdout, 1), (child.stderr, 2)) if pipe}
     commentary = _Commentary(name, settings)
-    while pipes:
-        for pipe in select.select(pipes, [], [], FEED_EVERY_S)[0]:
+    last_reads = READS_AFTER_EXIT
+    while pipes and last_reads:
+        has_exited = child.poll() is not None
+        last_reads -= has_exited
+        for pipe in select.select(pipes, [], [], 0 if has_exited else FEED_EVERY_S)[0]:
             if _pass_on(data := os.read(pipe.fileno(), 1 << 16), pipes[pipe]):
                 commentary.output(data)
                 commentary.mid_line = (
@@ -86,7 +91,21 @@ def run_in_pipeline(host: Host, name: str, settings: Settings) -> NoReturn:
     status = child.wait()
     commentary.catch_up(ended=True)
     sys.stderr.flush()
+    if pipes and os.fork() == 0:
+        _pass_on_the_rest(pipes)
     end_as(status)
+
+
+def _pass_on_the_rest(pipes: dict[IO[bytes], int]) -> NoReturn:
+    """For what the host has left running in the background, which a shell would not wait for."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+    while pipes:
+        for pipe in select.select(pipes, [], [])[0]:
+            if not _pass_on(os.read(pipe.fileno(), 1 << 16), pipes[pipe]):
+                pipe.close()
+                del pipes[pipe]
+    os._exit(0)
 
 
 def _pass_on(data: bytes, fd: int) -> bool:

@@ -6,6 +6,8 @@ import socket
 import sys
 from contextlib import suppress
 
+from termvis.config.load import load
+from termvis.config.placement import Placement
 from termvis.errors import TermvisError
 from termvis.launcher import channel
 from termvis.launcher.host import Host
@@ -29,6 +31,8 @@ def main(path: str) -> None:
     os.environb.update(host.environment)
     os.chdir(folder)
     os.umask(umask)
+    if Placement.of(load(folder, Wishes(*wishes).flags).values).reader:
+        tmux.run(["set-option", "-t", pane, "status", "off"])  # its clock would be read out every minute
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     if (job := os.fork()) == 0:
         _become_job(host, Wishes(*wishes))

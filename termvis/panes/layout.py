@@ -103,7 +103,7 @@ def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> 
 
 
 def move_rail(tmux: Tmux, host: str, placement: Placement) -> None:
-    """After its host has gone to another window."""
+    """After its host has gone to another window, or its placement has changed."""
     with exclusive():
         survey = Survey.take(tmux)
         if (rail := survey.rails.get(host)) and host in survey.panes:

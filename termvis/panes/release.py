@@ -20,6 +20,18 @@ def release_pane(tmux: Tmux, pane_id: str, request: str, holds_pipe: bool) -> bo
     return True
 
 
+def release_shell(tmux: Tmux, pane_id: str, request: str, holds_pipe: bool) -> bool:
+    """Stop watching a shell whose rail has closed. False if a rail has opened or a host been launched there since."""
+    with layout.exclusive():
+        survey = Survey.take(tmux)
+        pane = survey.panes.get(pane_id)
+        if pane is None or pane.options[options.WATCH] != request or pane_id in survey.rails:
+            return False
+        removals = [options.assign(pane_id, name, "") for name in options.ALL]
+        tmux.run(*removals, *([pipe.close(pane_id)] if holds_pipe else []))
+    return True
+
+
 def release_server(tmux: Tmux) -> None:
     """With no sidecar, nothing that it published is true for long. The requests stay, for the next one."""
     published = (*options.PUBLISHED, options.TAB, options.STATUS)

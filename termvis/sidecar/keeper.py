@@ -5,6 +5,7 @@ import logging
 from typing import NamedTuple
 
 from termvis.config import remembered
+from termvis.config.placement import Placement
 from termvis.errors import TermvisError
 from termvis.panes import layout, placing
 from termvis.panes.survey import Pane, Survey
@@ -20,6 +21,7 @@ class _Seen(NamedTuple):
     panes: int
     pair_width: int  # of host and rail together
     rail_width: int
+    configured: Placement
 
 
 class RailKeeper:
@@ -45,12 +47,13 @@ class RailKeeper:
 
     async def _keep(self, survey: Survey, host: Pane, rail: Pane, soul: Soul, last: _Seen | None) -> list[Command]:
         count = sum(pane.window == rail.window for pane in survey.panes.values())
-        now = _Seen(host.window, rail.window_size, count, host.width + 1 + rail.width, rail.width)
+        configured = placing.configured(host, soul.values)
+        now = _Seen(host.window, rail.window_size, count, host.width + 1 + rail.width, rail.width, configured)
         self._seen[rail.id] = last if last and (rail.zoomed or host.zoomed) else now  # any resize would end a zoom
         if last is None or self._seen[rail.id] == last:
             return []
         placement = placing.placement(host, soul.values, self._souls.remembered)
-        if host.window not in (last.host_window, rail.window):
+        if host.window not in (last.host_window, rail.window) or configured != last.configured:
             await asyncio.to_thread(layout.move_rail, self._tmux, host.id, placement)
         elif host.window == rail.window and rail.left == host.left and now.window_size != last.window_size:
             return layout.strip_resize(host, rail)

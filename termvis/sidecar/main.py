@@ -47,7 +47,8 @@ class Sidecar:
             self._serve, sock=_listen(address(self._tmux, RPC)), limit=rpc.MAX_LINE
         )
         keeping = asyncio.create_task(self._keep_house())
-        jobs = self._watcher.run(), self._configurer.run(), inlet.serve(pipes, self._watcher.receive), terminated.wait()
+        configuring = self._configurer.run(self._watcher.survey_soon)  # a rail may have to move
+        jobs = self._watcher.run(), configuring, inlet.serve(pipes, self._watcher.receive), terminated.wait()
         done, running = await asyncio.wait([keeping, *map(asyncio.create_task, jobs)], return_when="FIRST_COMPLETED")
         server.close()
         self._stop_listening()

@@ -48,6 +48,7 @@ class Watch:
         self.unseen = bool(pane.options[options.UNSEEN])
         self.hooks_heard = self.hooks_dropped = 0
         self.asked = False  # by the user, as against found by us
+        self._had_rail = False
         self._pipe = pane.options[options.PIPE]
         self._pipe_requested = self._suspended = self._awaits_survey = False
         self._looked_at = 0.0
@@ -60,12 +61,20 @@ class Watch:
             return inf
         return -inf if self._must_look else self.observer.due
 
+    @property
+    def is_abandoned(self) -> bool:
+        """A shell with no host in it, whose rail has been closed."""
+        is_bare_shell = self.request.name in SHELLS and self.observer.profile.name == GENERIC
+        is_shown = self.pane.id in self._souls.survey.rails or bool(self.soul.viewers)
+        return self._had_rail and not is_shown and is_bare_shell and self.request.pid == self.pane.pid
+
     def follow(self, pane: Pane, processes: Processes) -> bool:
         """Catch up with a survey. Returns whether the host is still there."""
         self.pane, request = pane, Request.parse(pane.options[options.WATCH])
         self.asked, self._awaits_survey = self.asked or request is not None, False
         if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
             self._begin(request or Request(), processes)
+        self._had_rail |= pane.id in self._souls.survey.rails
         process = processes.get(self.request.pid)
         if pane.dead or process is None:
             return False

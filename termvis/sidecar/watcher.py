@@ -10,7 +10,7 @@ from math import inf
 
 from termvis.hosts.catalog import GENERIC
 from termvis.panes import capture, doorbell, options, pipe, survey
-from termvis.panes.release import release_pane
+from termvis.panes.release import release_pane, release_shell
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import TIMEOUT_S, Command, Tmux, TmuxError
 from termvis.processes import Processes
@@ -66,7 +66,7 @@ class Watcher:
     async def refresh(self) -> None:
         """Returns once all that tmux knows now has been taken in."""
         self._surveyed.append(done := asyncio.get_running_loop().create_future())
-        self._survey_soon()
+        self.survey_soon()
         await done
 
     def check_for_exits(self) -> None:
@@ -75,7 +75,7 @@ class Watcher:
             try:
                 os.kill(watch.request.pid, 0)
             except (ProcessLookupError, PermissionError):
-                self._survey_soon()
+                self.survey_soon()
 
     def wake(self) -> None:
         if self._alarm and not self._alarm.done():
@@ -124,9 +124,9 @@ class Watcher:
                 self.wake()
                 return
             # By then we are waiting again: a second ring with nobody waiting would cancel the first.
-            self._survey_soon(0.02)
+            self.survey_soon(0.02)
 
-    def _survey_soon(self, delay: float = 0.0) -> None:
+    def survey_soon(self, delay: float = 0.0) -> None:
         self._survey_at = min(self._survey_at, self.souls.clock() + delay)
         self.wake()
 
@@ -157,6 +157,8 @@ class Watcher:
                 self._scanned_at = 0  # another host may be there already
             elif not (watch.asked or self._plugin_loaded):
                 self.souls.remove(self.watches.pop(pane_id).soul)
+            elif watch.is_abandoned:
+                await self._leave(watch)
 
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
         for watch in watches:
@@ -168,7 +170,7 @@ class Watcher:
                 watch.see(screen)
             else:  # the pane has closed, or the host has left the foreground
                 watch.look_again()
-                self._survey_soon(0.02)
+                self.survey_soon(0.02)
 
     async def _let_go(self, watch: Watch) -> None:
         pane = watch.pane
@@ -178,17 +180,28 @@ class Watcher:
         try:
             request = pane.options[options.WATCH]
             if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.drain is not None):
-                return self._survey_soon()
+                return self.survey_soon()
         except TmuxError as error:
             log.info("could not tidy %s: %s", pane.id, error)
+        self._forget(watch)
+        self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
+        return None
+
+    async def _leave(self, watch: Watch) -> None:
+        pane, holds_pipe = watch.pane, watch.drain is not None
+        try:
+            if await asyncio.to_thread(release_shell, self.tmux, pane.id, pane.options[options.WATCH], holds_pipe):
+                self._forget(watch)
+        except TmuxError as error:
+            log.info("could not tidy %s: %s", pane.id, error)
+
+    def _forget(self, watch: Watch) -> None:
         watch.close_pipe()
-        del self.watches[pane.id]
+        del self.watches[watch.pane.id]
         self.souls.remove(watch.soul)
         for callback in self.on_change:
             callback()
-        self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
-        pane.options.update(dict.fromkeys(options.ALL, ""))
-        return None
+        watch.pane.options.update(dict.fromkeys(options.ALL, ""))
 
     async def _publish(self) -> None:
         now, inlet = self.souls.clock(), address(self.tmux, INLET)
@@ -211,7 +224,7 @@ class Watcher:
             except TmuxError as error:
                 log.info("%s", error)
                 output += "" if commands is survey.COMMANDS else error.output
-                self._survey_soon(0.1)
+                self.survey_soon(0.1)
         return output
 
     def receive(self, words: list[str], body: bytes, fds: list[int]) -> None:

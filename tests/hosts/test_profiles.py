@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,6 +69,15 @@ def test_a_users_rule_replaces_ours_by_name_and_a_new_one_goes_first(home):
     assert profiles["claude"].rules[names.index("spinner")].match == {"screen": "busy"}
 
 
+def test_replay_as_a_host_whose_file_is_bad_names_the_cause(home):
+    load(home, "aider.toml", "version = 2")
+    (home / "empty.cast").write_text('{"version": 2, "width": 80, "height": 24}\n')
+    argv = [sys.executable, "-m", "termvis", "replay", "--host", "aider", home / "empty.cast"]
+    done = subprocess.run(argv, capture_output=True, text=True)
+    cause, refusal = done.stderr.splitlines()
+    assert (done.returncode, "aider.toml" in cause, "cannot be used" in refusal) == (1, True, True)
+
+
 def test_a_new_host_from_a_file_saved_on_windows(home):
     text = "version = 1\nprograms = ['aider$']\n" + RULE.format("busy")
     profiles, problems = load(home, "Aider.TOML", text.replace("\n", "\r\n"), "utf-8-sig")
@@ -78,6 +89,7 @@ def test_a_new_host_from_a_file_saved_on_windows(home):
     [
         ("version = 1\nprogram = []", "program: unknown key"),
         ("version = 1\nprograms = ['(']", "not a regular expression"),
+        ("version = 1\nprograms = ['a{99999999999}']", "not a regular expression"),
         ("version = 2", "version"),
         ("version = 1\n[[rules]]\nname = 'x'\nstate = 'busy'", "rules.0.state"),
         ("version = 1\nrules = [", "not valid TOML"),

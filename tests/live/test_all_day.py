@@ -110,6 +110,15 @@ def test_the_plugin_takes_nothing_and_leaves_nothing(tmux):
     assert not [name for name in os.listdir(paths.runtime_dir()) if name.startswith(f"{tmux.pid}-")]
 
 
+def test_a_shell_is_let_go_when_its_rail_closes(tmux):
+    before = everything(tmux)
+    tmux.termvis("toggle", "-t", "%0")
+    until(lambda: tmux.format("%0", "#{pane_pipe} #{@termvis-state}") == "1 idle")
+    tmux.termvis("toggle", "-t", "%0")
+    until(lambda: not tmux.sidecar_pids())
+    assert everything(tmux) == before
+
+
 @pytest.mark.parametrize("how", ["setup's line", "TPM"])
 def test_tmux_conf_loads_the_plugin(tmux, home, how):
     tpm = f"run-shell '{Path(paths.bundled('tmux')).parent}/termvis.tmux'"
@@ -166,6 +175,15 @@ def test_wait(tmux):
     assert (waiting.process.wait(20), until(lambda: waiting.lines)) == (0, [f"{host.pane} idle\n"])
 
 
+def test_wait_leaves_a_polled_host_its_pipe_and_watches_any_other_pane(tmux):
+    tmux.termvis("plugin", "load")
+    host = claude(tmux)
+    host.reaches("idle")
+    for pane in (host.pane, "%0"):
+        assert tmux.termvis("wait", "-t", pane, "--for", "idle").stdout == f"{pane} idle\n"
+    assert tmux.format(host.pane, "#{pane_pipe}#{@termvis-watch}") == "0"
+
+
 def test_wait_fails_when_its_host_exits(tmux):
     host = claude(tmux, "termvis", "run", "--")
     host.reaches("idle")
@@ -217,6 +235,13 @@ def test_in_a_pipeline_the_output_and_the_status_are_the_hosts():
 def test_in_a_pipeline_our_lines_never_split_one_of_the_hosts():
     done = pipeline("printf 'ok? [y/N] '; sleep 0.5; echo no >&2; kill -TERM $$", stderr=subprocess.STDOUT)
     assert (b"ok? [y/N] no\n" in done.stdout, done.returncode) == (True, -signal.SIGTERM)
+
+
+def test_in_a_pipeline_a_background_job_is_not_waited_for_and_keeps_its_output():
+    argv = [TERMVIS, "life", "--", "sh", "-c", "exec 3<&0; (read go <&3; echo late) & echo early; exit 4"]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.wait(20) == 4
+        assert process.communicate(b"go\n", 20)[0] == b"early\nlate\n"
 
 
 def test_in_a_pipeline_the_host_learns_that_its_reader_has_gone():

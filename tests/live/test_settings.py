@@ -52,6 +52,18 @@ def test_screen_reader_mode_stacks_a_reader_under_the_host(tmux, home):
     assert tmux.format("%1", "#{pane_left} #{pane_width}") == "0 160"
 
 
+def test_a_running_rail_follows_its_side_its_width_and_screen_reader_mode(tmux, home):
+    def beside_the_host():
+        return tmux("list-panes", "-f", "#{!=:#{pane_id},%0}", "-F", "#{pane_left} #{pane_width}")
+
+    tmux.puppet("termvis", "tmux", "--").reaches("idle")
+    configure(home, {"life": {"layout": {"side": "left", "maxRailWidth": 32}}})
+    until(lambda: beside_the_host() == "0 32")
+    configure(home, {"accessibility": {"screenReaderMode": True}})
+    until(lambda: beside_the_host() == "0 160")
+    until(lambda: "puppet is ready for a prompt." in tmux.screen(":.1"))
+
+
 def test_signals_are_kept_only_when_asked(tmux, home):
     kept = home / ".local/state/termvis/signals.jsonl"
     for trace in (False, True):
