@@ -24,6 +24,7 @@ _INCIDENTAL = (
 _REASON = r"(?i)error|exception|assert|expect|_test\.go"
 #: make says only which target failed, as little as the command does.
 _VAGUE = r"\*\*\* .*Error \d+$"
+_LEAVES_OUT = r" --(?:deselect|ignore|skip|exclude|collect-only|no-run|list)"
 _LAUNCHERS = r"python[\d.]*|uv|poetry|pdm|hatch|npx|npm|pnpm|yarn|bun|run|exec|tests?|make|time|\./\.\.\.|\.|\d+"
 
 
@@ -69,11 +70,19 @@ def answers(command: str, runner: str, failure: Failure) -> bool:
     if steady(command) == steady(failure.command):
         return bool(command) or runner == failure.runner
     words, failed_words = _words(command), _words(failure.command)
-    if not runner or runner != failure.runner or re.search(r" --(?:deselect|ignore|skip|exclude)", command):
-        return bool(words) and words == failed_words and _options(command) == _options(failure.command)
-    targets = [word for word in words if word != runner and not re.fullmatch(_LAUNCHERS, word)]
-    named = [word for word in targets if re.search(rf"{re.escape(word.removeprefix('./'))}(?![^\W_])", failure.culprit)]
-    return bool(named) or set(targets) <= set(failed_words)
+    if words and words == failed_words and _options(command) == _options(failure.command):
+        return True
+    if not runner or runner != failure.runner or re.search(_LEAVES_OUT, command):
+        return False
+    targets, failed_targets = (
+        {word for word in some if word != runner and not re.fullmatch(_LAUNCHERS, word)}
+        for some in (words, failed_words)
+    )
+    named = {word for word in targets if re.search(rf"{re.escape(word.removeprefix('./'))}(?![^\W_])", failure.culprit)}
+    # Each path adds tests to a run, and each other word may narrow it.
+    paths = {word for word in targets if re.search(r"[/.]", word)}
+    covers = not paths or bool(paths & named) or paths == {word for word in failed_targets if re.search(r"[/.]", word)}
+    return covers and targets - paths <= named | failed_targets
 
 
 def _scope(command: str, runner: str, culprit: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from termvis.memory.fingerprint import steady
 from termvis.memory.records import DAY, LIMITS, QUARANTINE_S, Record, has_faded, retention, strengthened
 from termvis.memory.store import Store
 
@@ -13,11 +14,11 @@ _NEGATION = r"(?i)\b(?:not|no|never|cannot|without)\b|n['’]t\b|[不没沒未�
 
 
 def admit(store: Store, record: Record, now: float) -> Record:
-    """The record as it is kept, which for a semantic duplicate is the earlier one."""
+    """The record as it is kept, which for a semantic duplicate is the earlier one in the newer words."""
     if record.layer == "semantic":
         twin, opposites = _conflicts(store, record, now)
         if twin:
-            store.put(twin := strengthened(twin, now))
+            store.put(twin := replace(strengthened(twin, now), text=record.text, happened_at=now))
             return twin
         for other in opposites:  # the newer word stands
             confidence, conflicts = max(0.0, other.confidence - 0.2), (*other.conflicts[-7:], record.id)
@@ -65,11 +66,13 @@ def _conflicts(store: Store, record: Record, now: float) -> tuple[Record | None,
         other = store.records[key]
         if key == record.id or other.layer != record.layer or other.failure or has_faded(other, now):
             continue
-        if now - other.happened_at > CONFLICT_WINDOW_S or (record.layer == "episodic" and other.tags != record.tags):
+        if now - other.happened_at > CONFLICT_WINDOW_S:
             continue
-        if bool(re.search(_NEGATION, other.text)) != bool(re.search(_NEGATION, record.text)):
-            # Two things that were seen to happen cannot contradict each other.
-            opposites += [] if record.source_signal_id else [other]
+        if record.source_signal_id is not None:
+            # What was seen to happen contradicts nothing, and `rm -r a` is no duplicate of `rm -r b`.
+            twin = other if steady(other.text) == steady(record.text) else twin
+        elif bool(re.search(_NEGATION, other.text)) != bool(re.search(_NEGATION, record.text)):
+            opposites.append(other)
         elif cosine >= DUPLICATE:
             twin = other
     return twin, opposites

@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termvis.memory import Memory
+from termvis.memory.fingerprint import fingerprint
+from termvis.soul_bios.signals import Kind, SignalEvent
+from tests.memory.telling import DAY, ROUNDING, T0, fail, fix, tell, texts
+
+
+def test_a_failure_in_quarantine_is_recalled_after_a_restart(memory, opened):
+    assert fail(memory, T0) is None
+    found = fail(opened(), T0 + 2)
+    assert found.fact.values == {"secondsAgo": 2, "times": 1, "passed": 0, "changed": ""}
+    assert found.refs == (memory.records("quarantine")[0].id,)
+
+
+@pytest.mark.parametrize(("days", "recalled"), [(7, True), (30, True), (39, True), (41, False)])
+def test_how_long_a_failure_and_its_fix_last(memory, opened, days, recalled):
+    tell(memory, Kind.FILE_EDIT, T0 - 5, file="before.py")
+    fail(memory, T0)
+    fix(memory, T0 + 60, "src/cart.py", "src/tax.py", "src/tax.py")
+    later = opened()
+    later.reflect(T0 + days * DAY)
+    found = fail(later, T0 + days * DAY)
+    expected = {"secondsAgo": days * DAY, "times": 1, "passed": 1, "changed": "cart.py, tax.py"}
+    assert (found and found.fact.values) == (expected if recalled else None)
+
+
+def test_a_streak_is_seen_before_only_after_an_earlier_one(memory):
+    assert [fail(memory, T0 + at) for at in range(3)] == [None] * 3
+    fix(memory, T0 + 10, "cart.py")
+    again = [fail(memory, T0 + at).fact.values for at in (100, 200)]
+    assert [(values["secondsAgo"], values["times"]) for values in again] == [(98, 1), (198, 1)]
+    assert fail(memory, T0 + 300, session="b").fact.values["times"] == 2
+
+
+@pytest.mark.parametrize(
+    ("runner", "first", "second", "same"),
+    [
+        ("pytest", ROUNDING, "tests/test_cart.py::test_rounding - assert 7.5 == 7.49", True),
+        ("pytest", ROUNDING, "tests/test_cart.py::test_rounding - asse...", True),
+        ("pytest", ROUNDING, "tests/test_cart.py::test_rounding", True),
+        ("pytest", ROUNDING, "tests/test_cart.py::test_rounding - KeyError: 'tax'", False),
+        ("pytest", ROUNDING, "tests/test_cart.py::test_rounding_up - assert 10.01 == 10.0", False),
+        ("pytest", "t.py::test_wait[5s] - assert 0", "t.py::test_wait[9s] - assert 0", False),
+        ("pytest", "", "", False),
+        ("tsc", "a.ts(3,1): error TS2304: no name 'x'", "a.ts(40,12): error TS2304: no name 'x'", True),
+        ("tsc", "a.ts(3,1): error TS2304: no name 'x'", "a.ts(3,1): error TS2304: no name 'y'", False),
+        ("gcc", "/tmp/p/a.c:1:2: error: no ';'", "/tmp/p/b.c:1:2: error: no ';'", False),
+        ("go", "TestTax - tax_test.go:9: got 1, want 2", "TestTax - tax_test.go:31: got 5, want 2", True),
+        ("mocha", "cart - adds an item", "cart - adds an item twice", False),
+        ("make", "make: *** [Makefile:3: test] Error 1", "make: *** [Makefile:3: test] Error 1", False),
+        ("jest", "購物車 › 合計 - Error: 超时 31 ms", "購物車 › 合計 - Error: 超时 5002 ms", True),
+    ],
+)
+def test_what_counts_as_the_same_failure(runner, first, second, same):
+    memory = Memory.transient()
+    fail(memory, T0, first, command="check", runner=runner)
+    assert bool(fail(memory, T0 + DAY, second, "b", "check -v" if first else "check", runner)) == same
+
+
+@pytest.mark.parametrize(
+    ("command", "runner", "passed"),
+    [
+        ("pytest", "pytest", 1),
+        ("cd /src && uv run python -m pytest -q 2>&1 | tail -5", "pytest", 1),
+        ("pytest tests/test_cart.py::test_rounding", "pytest", 1),
+        ("pytest -k rounding", "pytest", 1),
+        ("pytest tests/test_tax.py", "pytest", 0),
+        ("pytest tests/test_cart.py::test_total", "pytest", 0),
+        ("pytest --deselect tests/test_cart.py", "pytest", 0),
+        ("pytest -k 'not rounding'", "pytest", 0),
+        ("pytest tests/test_cart.py -k total", "pytest", 0),
+        ("pytest tests/test_tax.py ./tests/test_cart.py", "pytest", 1),
+        ("pytest --version", "", 0),
+        ("ruff check", "ruff", 0),
+        ("ls", "", 0),
+    ],
+)
+def test_only_a_run_of_what_failed_is_its_fix(command, runner, passed):
+    memory = Memory.transient()
+    fail(memory, T0)
+    fix(memory, T0 + 1, "cart.py", command=command, runner=runner)
+    assert fail(memory, T0 + DAY, session="b").fact.values["passed"] == passed
+
+
+def test_a_session_that_did_not_see_the_failure_names_no_files(memory):
+    fail(memory, T0)
+    fix(memory, T0 + DAY, "README.md", session="b")
+    assert texts(memory) == [f"pytest failed: {ROUNDING}; it passed later"]
+
+
+_INCIDENTS = st.tuples(
+    st.integers(1, 99999), st.datetimes(), st.floats(0, 9999), st.integers(1 << 24, 1 << 48), st.uuids()
+)
+
+
+def _message(name, incident):
+    line, moment, seconds, address, unique = incident
+    return (
+        f"cart.py:{line}: {name} broke at {moment.isoformat()} after {seconds:.2f}s, line {line},"
+        f" <Cart at {address:#x}> in /tmp/pytest-{line}/{unique.hex}/out.txt on localhost:{line} for {unique}"
+    )
+
+
+@given(_INCIDENTS, _INCIDENTS, st.lists(st.from_regex(r"test_[a-z0-9]{1,8}", fullmatch=True), min_size=2, unique=True))
+def test_a_fingerprint_ignores_the_incidental_and_keeps_the_name(one, other, names):
+    first = fingerprint("make", "gcc", _message(names[0], one))
+    assert first == fingerprint("make -j4", "gcc", _message(names[0], other))
+    assert first != fingerprint("make", "gcc", _message(names[1], one))
+
+
+_ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(st.characters(), max_size=20),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+_PAYLOADS = st.dictionaries(st.sampled_from(["command", "runner", "text", "file", "exitCode"]), _ANYTHING)
+
+
+@given(st.lists(st.tuples(st.sampled_from([*Kind, "test.fail", "odd\x1b[2J"]), _PAYLOADS), max_size=6))
+def test_any_payload_is_taken(signals):
+    memory = Memory.transient()
+    for kind, payload in signals:
+        memory.observe(SignalEvent(kind, T0, payload=payload), "a", T0)
+    assert len(memory.working("a")) == len(signals)
+    assert b"\\u001b" not in memory.snapshot("all", "a")[0].encode()
