@@ -34,6 +34,9 @@ SECTIONS = {
         "layout-demo": "Show every layout, emotion and theme.",
     },
     "Connect": {
+        "adapter": "Print or install a host's hooks and MCP server.",
+        "mcp": "Serve MCP, for a host.",
+        "sidecar": "Serve JSON-RPC, for programs.",
         "hook": "Take one hook payload from a host.",
     },
     "Set up": {

@@ -7,7 +7,8 @@ from termvis.cli import parameters
 from termvis.config.settings import from_json
 from termvis.panes.tmux import Tmux
 from termvis.render.pictures.capabilities import probe
-from termvis.render.pictures.chain import LARGEST, render_image
+from termvis.render.pictures.chain import LARGEST
+from termvis.render.pictures.hooked import render_with_plugins
 
 
 @click.command("render")
@@ -25,7 +26,7 @@ def command(image: str, alt: str, width: int | None, height: int | None, as_json
     settings = from_json(parameters.configured())
     ask, obeys = settings.render.prefer_pixel_protocol, settings.theme.respect_no_color
     caps = probe(os.environ, tmux=Tmux.from_environment(), ask=ask, respect_no_color=obeys)
-    picture = render_image(image, caps, settings, alt, width, height)
+    picture = render_with_plugins(image, caps, settings, alt, width, height)
     if picture.warning:
         click.echo(f"termvis: {picture.warning}", err=True)
     click.echo(json.dumps(picture.as_json()) if as_json else picture.payload, color=True)

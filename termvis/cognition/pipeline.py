@@ -87,7 +87,8 @@ async def _stages(run: Run, brief: Json, provider: Provider, settings: Settings)
         if not verdict["safe"]:
             run.silence, run.blocked = f"stopped by llm-judge: {excerpt(verdict['reason'])}", True
             return
-    run.answer = says | {"main": printable(says["main"]), "aside": printable(says["aside"] or "") or None}
+    cut_short = "…" * (len(says["main"]) == schemas.LENGTHS[brevity][0])  # as Ollama keeps to a limit
+    run.answer = says | {"main": printable(says["main"]) + cut_short, "aside": printable(says["aside"] or "") or None}
 
 
 def _stopped(run: Run, words: Json) -> bool:

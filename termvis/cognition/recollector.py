@@ -32,4 +32,9 @@ class Recollector:
         return asyncio.shield(asyncio.wrap_future(_THREAD.submit(run)))
 
     def close(self) -> None:
-        _THREAD.submit(lambda: self._memory and self._memory.close())
+        def run() -> None:
+            memory, self._memory = self._memory, None
+            if memory:
+                memory.close()
+
+        _THREAD.submit(run)

@@ -234,6 +234,12 @@ class Memory(Section):
 class Security(Section):
     network: bool = False
     """Your consent to calling a model. `termvis setup --provider` gives it."""
+    exec_allowlist: tuple[Path, ...] = ("chafa",)
+    """The programs that a client of MCP or JSON-RPC may have run: names on PATH, or whole paths."""
+    file_read_allowlist: tuple[Path, ...] = (".",)
+    """The folders from which such a client may have images read. Relative ones start at the project."""
+    trusted_plugins: tuple[Name, ...] = ()
+    """The plugins to load, by the names of their entry points."""
 
 
 @dataclass(frozen=True)

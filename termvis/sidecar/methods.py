@@ -3,11 +3,13 @@
 from termvis import wire
 from termvis.config.load import nested
 from termvis.errors import TermvisError
+from termvis.processes import Processes
 from termvis.sidecar import roster, signal_log
 from termvis.sidecar.client import NO_HOST, RpcError
 from termvis.sidecar.explanation import explanation
-from termvis.sidecar.rpc import Connection, Method
-from termvis.sidecar.souls import Soul, Souls, Viewer
+from termvis.sidecar.operations.sessions import Sessions
+from termvis.sidecar.rpc import Method, Peer
+from termvis.sidecar.souls import Soul, Viewer
 from termvis.sidecar.watch import Watch
 from termvis.sidecar.watcher import Watcher
 from termvis.soul_bios.signals import SignalEvent
@@ -17,8 +19,8 @@ from termvis.wire import Json
 class PaneMethods:
     """Their few parameters are checked by hand, so that a sidecar with only rails for clients needs no pydantic."""
 
-    def __init__(self, souls: Souls, watcher: Watcher) -> None:
-        self._souls, self._watcher = souls, watcher
+    def __init__(self, sessions: Sessions, watcher: Watcher) -> None:
+        self._sessions, self._souls, self._watcher = sessions, sessions.souls, watcher
         self._tour = roster.Tour()
 
     def table(self) -> dict[str, Method]:
@@ -27,66 +29,81 @@ class PaneMethods:
             "host.explain": self.explain,
             "host.history": self.history,
             "host.list": self.list_hosts,
+            "host.locate": self.locate,
+            "sidecar.hold": self.hold,
             "host.next": self.next_host,
             "host.subscribe": self.follow_hosts,
             "signal.subscribe": self.follow_signals,
             "view.subscribe": self.follow_views,
         }
 
-    async def adjust(self, _: Connection, params: Json) -> Json:
+    async def adjust(self, _: Peer, params: Json) -> Json:
         given = {f"life.soul.{key}": value for key in ("reply", "session") if (value := _text(params, key))}
         self._souls.adjust((await self._watch(params)).soul, nested(given))
         return {"ok": True}
 
-    async def explain(self, _: Connection, params: Json) -> Json:
+    async def explain(self, _: Peer, params: Json) -> Json:
         watch = await self._watch(params)
         notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
         notes += filter(None, [self._souls.problem_of(watch.soul)])
         why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
         return why | {"piped": watch.drain is not None, "notes": notes}
 
-    async def history(self, _: Connection, params: Json) -> list[Json]:
+    async def history(self, _: Peer, params: Json) -> list[Json]:
         return [wire.encode(item) for item in (await self._watch(params)).soul.history]
 
-    async def list_hosts(self, _: Connection, params: Json) -> list[Json]:
+    async def list_hosts(self, _: Peer, params: Json) -> list[Json]:
         await self._watcher.refresh()
         return self._rows()
 
-    async def next_host(self, _: Connection, params: Json) -> Json:
+    async def hold(self, _: Peer, params: Json) -> Json:
+        """`termvis sidecar` lends its folder to the souls that have no pane."""
+        self._sessions.folder = _text(params, "cwd") or "/"
+        return {"ok": True}
+
+    async def locate(self, _: Peer, params: Json) -> Json:
+        """The watched pane of the process that asks; none if its pane is not watched."""
+        await self._watcher.refresh()
+        pid, named, watches = _text(params, "pid") or "", _text(params, "pane"), self._watcher.watches
+        processes, panes = Processes(), self._souls.survey.panes.values()
+        ancestry = list(processes.ancestry(int(pid))) if pid.isdecimal() else []
+        pane = next((pane.id for pane in panes if pane.pid in ancestry), named)
+        candidates = [watch for watch in watches.values() if pane in (None, watch.pane.id)]
+        if len(candidates) > 1 or (candidates and not candidates[0].is_ancestor_of(ancestry[0] if ancestry else 0)):
+            raise TermvisError(f"it is ambiguous which pane this is from; give sessionId, one of {', '.join(watches)}")
+        return {"pane": candidates[0].pane.id if candidates else None}
+
+    async def next_host(self, _: Peer, params: Json) -> Json:
         await self._watcher.refresh()
         watch = self._tour.next(self._watcher.watches.values(), self._souls.survey)
         return {"pane": watch and watch.pane.id}
 
-    async def follow_hosts(self, connection: Connection, params: Json) -> Json:
+    async def follow_hosts(self, peer: Peer, params: Json) -> Json:
         def send() -> None:
-            connection.notify("hosts", {"hosts": self._rows()})
+            peer.notify("hosts", {"hosts": self._rows()})
 
         await self._watcher.refresh()
         self._watcher.on_change.append(send)
-        connection.on_close.append(lambda: self._watcher.on_change.remove(send))
+        peer.on_close.append(lambda: self._watcher.on_change.remove(send))
         send()
         return {"ok": True}
 
-    async def follow_views(self, connection: Connection, params: Json) -> Json:
+    async def follow_views(self, peer: Peer, params: Json) -> Json:
         soul = (await self._watch(params)).soul
-        viewer = Viewer(connection, _text(params, "viewer"))
-        soul.viewers.append(viewer)
-        connection.on_close.append(lambda: soul.viewers.remove(viewer))
-        self._souls.show(soul)
-        self._souls.settings_stale.set()  # its project's file is followed from now on
+        self._souls.add_viewer(soul, Viewer(peer, _text(params, "viewer")))
         return {"sessionId": soul.engine.session_id}
 
-    async def follow_signals(self, connection: Connection, params: Json) -> Json:
+    async def follow_signals(self, peer: Peer, params: Json) -> Json:
         only = (await self._watch(params)).soul if "pane" in params else None
 
         def forward(soul: Soul, signal: SignalEvent | None) -> None:
             if signal and only in (None, soul):
-                connection.notify("signal", signal_log.line(soul, signal))
+                peer.notify("signal", signal_log.line(soul, signal))
             elif only is soul:
-                connection.notify("ended", {})
+                peer.notify("ended", {})
 
         self._souls.listeners.append(forward)
-        connection.on_close.append(lambda: self._souls.listeners.remove(forward))
+        peer.on_close.append(lambda: self._souls.listeners.remove(forward))
         return {"ok": True}
 
     def _rows(self) -> list[Json]:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from termvis import untrusted
@@ -18,20 +18,35 @@ MAX_BATCH = 1000
 MAX_BACKLOG = 4 << 20
 
 log = logging.getLogger(__name__)
-Method = Callable[["Connection", Json], Awaitable[Any]]
 
 
-class Connection:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+class Peer:
+    """Whoever calls a method."""
+
+    def __init__(self) -> None:
+        self.session = ""  # of the soul that it gets when it names none
         self.on_close: list[Callable[[], object]] = []
+
+    def notify(self, method: str, params: Json) -> None:
+        """Only a connection can be told anything."""
+
+
+Method = Callable[[Peer, Json], Awaitable[Any]]
+#: Finds a method by its name.
+Methods = Callable[[str], Awaitable[Method | None]]
+
+
+class Connection(Peer):
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        super().__init__()
+        self._reader, self._writer = reader, writer
 
     def notify(self, method: str, params: Json) -> None:
         if self._writer.transport.get_write_buffer_size() > MAX_BACKLOG:
             self._writer.transport.abort()
         self._send({"jsonrpc": "2.0", "method": method, "params": params})
 
-    async def serve(self, methods: Mapping[str, Method]) -> None:
+    async def serve(self, methods: Methods) -> None:
         try:
             while line := await self._read_line():
                 if line.strip() and (reply := await self._answer(line, methods)):
@@ -60,7 +75,7 @@ class Connection:
             else:
                 return b"\n" if too_long else line
 
-    async def _answer(self, line: bytes, methods: Mapping[str, Method]) -> Json | list[Json] | None:
+    async def _answer(self, line: bytes, methods: Methods) -> Json | list[Json] | None:
         try:
             message = untrusted.parse_json(line, "the request")
         except TermvisError as error:
@@ -69,20 +84,24 @@ class Connection:
             return await self._call(message, methods)
         if not 0 < len(message) <= MAX_BATCH:
             return _error(None, INVALID_REQUEST, f"a batch holds 1 to {MAX_BATCH} requests")
-        return [reply for request in message if (reply := await self._call(request, methods))]
+        replies: list[Json] = []
+        for request in message:
+            replies += filter(None, [await self._call(request, methods)])
+            await asyncio.sleep(0)
+        return replies
 
-    async def _call(self, request: Any, methods: Mapping[str, Method]) -> Json | None:
+    async def _call(self, request: Any, methods: Methods) -> Json | None:
         if not isinstance(request, dict) or type(request.get("id")) not in (str, int, float, type(None)):
             return _error(None, INVALID_REQUEST, "a request is an object, whose id is a string, a number or null")
         key, name, params = request.get("id"), request.get("method"), request.get("params", {})
         if request.get("jsonrpc") != "2.0" or not isinstance(name, str) or not isinstance(params, dict | list):
             return _error(key, INVALID_REQUEST, 'a request has "jsonrpc": "2.0", a method, and an object as params')
         try:
-            if name not in methods:
+            if (method := await methods(name)) is None:
                 raise RpcError(NO_METHOD, f"there is no method {name[:80]!r}")
             if isinstance(params, list) and params:
                 raise TermvisError("give the parameters by name, in an object")
-            reply = {"jsonrpc": "2.0", "id": key, "result": await methods[name](self, dict(params))}
+            reply = {"jsonrpc": "2.0", "id": key, "result": await method(self, dict(params))}
         except TermvisError as error:
             reply = _error(key, error.code if isinstance(error, RpcError) else INVALID_PARAMS, str(error))
         except Exception:

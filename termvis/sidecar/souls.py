@@ -5,8 +5,8 @@ import os
 import re
 from collections import ChainMap, deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from termvis import wire
 from termvis.cognition.intelligent import IntelligentEngine
@@ -16,14 +16,18 @@ from termvis.config.load import Loaded, Values, load, merge, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.memory import Memory
 from termvis.panes.survey import Survey
-from termvis.sidecar.rpc import Connection
+from termvis.plugins import Plugins
+from termvis.sidecar.rpc import Peer
+from termvis.soul_bios.context import State
 from termvis.soul_bios.engine import SPEAKING_FOR_S, Ingested
 from termvis.soul_bios.frame import Says
+from termvis.soul_bios.perception import state_after
 from termvis.soul_bios.signals import SignalEvent
 from termvis.text import excerpt
 from termvis.view import Other, View
 
 HISTORY = 200
+COMPLAINT_S = 30.0
 MAX_KEY_SETS = 100
 #: A launcher's keys are here by then.
 KEYS_COME_S = 2.0
@@ -33,10 +37,11 @@ Listener = Callable[["Soul", SignalEvent | None], None]
 
 @dataclass(eq=False)
 class Viewer:
-    """A rail or a reader."""
+    """A rail, a reader, or a client that has subscribed to frames."""
 
-    connection: Connection
+    peer: Peer
     pane: str | None  # where it draws; None if it wants every change, seen or not
+    frames_only: bool = False
     shown: tuple[Any, ...] = ()
 
 
@@ -51,6 +56,7 @@ class Soul:
     flags: Values = field(default_factory=dict)  # from the launch, and from clients since
     values: Values = field(default_factory=dict)  # both together
     settings: Settings = field(default_factory=Settings)
+    complaint: tuple[str, float] = ("", 0.0)  # and until when it shows
     last_said: Says | None = None
     history: deque[SignalEvent | Says] = field(default_factory=lambda: deque(maxlen=HISTORY))
 
@@ -62,7 +68,9 @@ class Souls:
         self.listeners: list[Listener] = []
         self.survey = Survey()
         self.problem: str | None = None
+        self.user_values: Values = {}
         self.user_settings = Settings()
+        self.plugins = Plugins()
         self.remembered: Values = {}
         self._keys: dict[str, dict[str, str]] = {}  # by pane, the latest last
         self._memories: dict[tuple[str, str, bool], Recollector] = {}
@@ -126,29 +134,51 @@ class Souls:
             self._memories.pop(key).close()
 
     def set_user_values(self, values: Values) -> None:
-        self.user_settings = from_json(values)
+        self.user_values, self.user_settings = values, from_json(values)
+        self.plugins.trust(self.user_settings.security.trusted_plugins)
+
+    def add_viewer(self, soul: Soul, viewer: Viewer) -> None:
+        soul.viewers.append(viewer)
+        viewer.peer.on_close.append(lambda: soul.viewers.remove(viewer))
+        self.show(soul)
+        self.settings_stale.set()  # its project's file is followed from now on
+
+    def complain(self, soul: Soul, complaint: str) -> None:
+        soul.complaint = complaint, self.clock() + COMPLAINT_S
+        self.show(soul)
 
     def remove(self, soul: Soul) -> None:
         del self.by_id[soul.engine.session_id]
         soul.engine.dispose()
         self._close_unused_memories()
         for viewer in soul.viewers:
-            viewer.connection.notify("ended", {})
+            viewer.peer.notify("ended", {})
         for listener in self.listeners:
             listener(soul, None)
 
     def feel(self, soul: Soul, signals: Sequence[SignalEvent]) -> Ingested:
-        ingested = soul.engine.ingest(signals, self.clock())
+        now = self.clock()
+        ingested, signals = soul.engine.ingest(signals, now), [one for one in signals if not one.expired(now)]
         soul.history.extend(signals)
         for signal in signals:
+            if (
+                soul.pane is None
+                and (state := state_after(signal.kind, soul.engine.host.state)) is not soul.engine.host.state
+            ):
+                approval: Literal["pending", "free"] = "pending" if state is State.APPROVAL else "free"
+                soul.engine.host = replace(soul.engine.host, state=state, since=now, approval_state=approval)
             for listener in self.listeners:
                 listener(soul, signal)
+        if self.plugins:
+            self.plugins.tell("on_frame", wire.encode(soul.engine.tick(now)))
         self.show(soul)
         return ingested
 
     def problem_of(self, soul: Soul) -> str | None:
         no_key = soul.engine.voice.missing_key if self.clock() - soul.born > KEYS_COME_S else ""
-        return self.problem or _problem(soul.files) or soul.engine.memory.problem or no_key or None
+        complaint = soul.complaint[0] if self.clock() < soul.complaint[1] else ""
+        problems = complaint, self.problem, _problem(soul.files), soul.engine.memory.problem, no_key
+        return next(filter(None, [*problems, *self.plugins.problems]), None)
 
     def show_all(self) -> None:
         for soul in self.by_id.values():
@@ -172,7 +202,8 @@ class Souls:
             )
             if (gist := _gist(view)) != viewer.shown:
                 viewer.shown = gist
-                viewer.connection.notify("view", wire.encode(view))
+                news = ("soul.frame", wire.encode(frame)) if viewer.frames_only else ("view", wire.encode(view))
+                viewer.peer.notify(*news)
 
 
 def _problem(files: Loaded) -> str | None:

@@ -116,12 +116,16 @@ class Watch:
         self.drain, self._must_look = Drain(fd, self._on_output, self._on_pipe_closed), True
         self._wake()
 
+    def is_ancestor_of(self, sender: int) -> bool:
+        """Whether a hook or an MCP server with this process id speaks for our host."""
+        others = {pane.pid for pane in self._souls.survey.panes.values() if pane.id != self.pane.id}
+        return hooks.is_from_pane(sender, self.pane.pid, others, self.observer.profile, Processes())
+
     def receive_hook(self, host: str, sender: int, payload: bytes) -> None:
         profile = self.observer.profile
-        others = {pane.pid for pane in self._souls.survey.panes.values() if pane.id != self.pane.id}
         if host not in (profile.name, profile.frame_host):
             return
-        if not hooks.is_from_pane(sender, self.pane.pid, others, profile, Processes()):
+        if not self.is_ancestor_of(sender):
             self.hooks_dropped += 1
             return
         try:

@@ -1,9 +1,14 @@
 """The deterministic engine: signals in, SoulFrames out. It does no I/O, and time is passed in."""
 
+from typing import TYPE_CHECKING
+
 from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.engine import Engine, Ingested
 from termvis.soul_bios.frame import Emotion, Fact, Says, SoulFrame
 from termvis.soul_bios.signals import Kind, SignalEvent, signal
+
+if TYPE_CHECKING:
+    from termvis.cognition import IntelligentEngine
 
 __all__ = [
     "Emotion",
@@ -11,6 +16,7 @@ __all__ = [
     "Fact",
     "HostContext",
     "Ingested",
+    "IntelligentEngine",
     "Kind",
     "Says",
     "SignalEvent",
@@ -18,3 +24,12 @@ __all__ = [
     "State",
     "signal",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The engine with memory and speech is offered here too, but imported only for whoever asks for it."""
+    if name != "IntelligentEngine":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from termvis.cognition import IntelligentEngine
+
+    return IntelligentEngine

@@ -36,6 +36,25 @@ class Rule(NamedTuple):
         return f"mood:{self.kind}/{self.case}" if self.case else f"mood:{self.kind}"
 
 
+#: The moods that a host or a client may name. Each is one more signal, and overrides nothing.
+NAMED_MOODS = {
+    "calm": Affect(+0.02, -0.10, +0.04),
+    "focused": Affect(0.0, +0.25, +0.05),
+    "curious": Affect(+0.05, +0.15, -0.05),
+    "guarded": Affect(-0.12, +0.20, -0.15),
+    "delighted": Affect(+0.25, +0.15, +0.08),
+    "tired": Affect(-0.32, -0.10, -0.08),
+}
+
+
+def _names(mood: str) -> Callable[[Percept], bool]:
+    return lambda it: it.signal.payload.get("mood") == mood
+
+
+def _beats_within(least: int, most: int) -> Callable[[Percept], bool]:
+    return lambda it: isinstance(bpm := it.signal.payload.get("heartBpm"), int | float) and least <= bpm <= most
+
+
 RULES = (
     Rule(Kind.SESSION_START, +0.02, +0.06),
     Rule(Kind.SESSION_END, arousal=-0.15),
@@ -59,6 +78,9 @@ RULES = (
     Rule(Kind.TURN_COMPLETE, +0.02, -0.10, +0.04),
     Rule("user.typing", arousal=+0.02),
     Rule("tool.progress", valence=+0.02),
+    *(Rule("soul.external", *deltas, case=mood, when=_names(mood)) for mood, deltas in NAMED_MOODS.items()),
+    Rule("soul.external", arousal=-0.08, case="slow", when=_beats_within(40, 60)),
+    Rule("soul.external", arousal=+0.15, case="racing", when=_beats_within(80, 160)),
 )
 _RULES_BY_KIND = {rule.kind: [other for other in RULES if other.kind == rule.kind] for rule in RULES}
 #: For a signal from outside whose kind we do not know, but whose sender thinks it important.

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, SignalEvent
 
 FUSE_WINDOW_S = 0.4
@@ -28,6 +29,15 @@ _OTHER_NAMES = {
     Kind.TURN_COMPLETE: "output.complete host.says.final host.output.final",
 }
 _ALIASES = {name: kind.value for kind, names in _OTHER_NAMES.items() for name in names.split()}
+
+_STATES: dict[str, State] = {
+    **dict.fromkeys((Kind.USER_SUBMIT, Kind.HOST_WORKING, Kind.TOOL_START), State.WORKING),
+    **dict.fromkeys((Kind.SESSION_START, Kind.TURN_COMPLETE, Kind.HOST_ERROR), State.IDLE),
+    **dict.fromkeys((Kind.USER_INTERRUPT, Kind.USER_DENY), State.IDLE),
+    Kind.APPROVAL_PENDING: State.APPROVAL,
+    Kind.QUESTION_PENDING: State.QUESTION,
+    Kind.SESSION_END: State.EXITED,
+}
 
 #: What a command may do that is hard to undo: its name, how much it weighs, and how it is written.
 _HAZARDS = (
@@ -65,6 +75,17 @@ class Trouble:
     is_check: bool = False
 
 
+def own_name(kind: str) -> str:
+    return _ALIASES.get(kind, kind)
+
+
+def state_after(kind: str, before: State) -> State:
+    """For a soul with no screen to read."""
+    if before.needs_user and own_name(kind) in (Kind.TOOL_SUCCESS, Kind.TOOL_FAILURE):
+        return State.WORKING
+    return _STATES.get(own_name(kind), before)
+
+
 def is_repeat(first: SignalEvent, signal: SignalEvent) -> bool:
     return (
         signal.kind == first.kind
@@ -80,7 +101,7 @@ def fuse(first: SignalEvent, repeat: SignalEvent, count: int) -> SignalEvent:
 
 
 def perceive(signal: SignalEvent, trouble: Trouble) -> tuple[Percept, Trouble]:
-    kind, command = _ALIASES.get(signal.kind, signal.kind), str(signal.payload.get("command", ""))
+    kind, command = own_name(signal.kind), str(signal.payload.get("command", ""))
     hazard, risk = _hazard(signal, command) if kind in (Kind.APPROVAL_PENDING, Kind.TOOL_START) else ("", 0.0)
     is_check = (
         "runner" in signal.payload

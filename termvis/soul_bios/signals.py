@@ -41,7 +41,6 @@ _PRIORITY = {
     Kind.TOOL_FAILURE: 5,
     Kind.HOST_ERROR: 5,
 }
-_USUAL_PRIORITY = 4
 _SOURCE: dict[str, Source] = {"user": "user.input", "tool": "tool.output", "file": "file.change"}
 
 
@@ -66,8 +65,12 @@ class SignalEvent(Record):
         return self.ttl_ms is not None and (now - self.ts) * 1000 > self.ttl_ms
 
 
+def usual_priority(kind: Kind) -> int:
+    return _PRIORITY.get(kind, 4)
+
+
 def signal(kind: Kind, ts: float, **payload: Any) -> SignalEvent:
     """A signal with its kind's usual source and priority. What is unknown (None or "") stays out of the payload."""
     source = _SOURCE.get(kind.partition(".")[0], "host.lifecycle")
     known = {key: value for key, value in payload.items() if value not in (None, "")}
-    return SignalEvent(kind.value, ts, source, _PRIORITY.get(kind, _USUAL_PRIORITY), payload=known)
+    return SignalEvent(kind.value, ts, source, usual_priority(kind), payload=known)

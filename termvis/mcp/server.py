@@ -1,0 +1,75 @@
+"""The server on stdio, on the official SDK."""
+
+import asyncio
+import json
+import logging
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from termvis import __version__, untrusted, wire
+from termvis.errors import TermvisError
+from termvis.mcp.route import Route
+from termvis.mcp.tools import Tool, soul_tools
+from termvis.sidecar.operations.parameters import Session
+from termvis.sidecar.rpc import MAX_LINE
+
+INSTRUCTIONS = "termvis is a companion in the tmux pane beside you. It watches by itself, so no call is ever needed."
+
+
+def make_server(tools: dict[str, Tool]) -> Server[Any]:
+    async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(name, tool) for name, tool in tools.items()])
+
+    async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            if params.name not in tools:
+                raise TermvisError(f"there is no tool {params.name[:80]!r}")
+            if len(arguments := json.dumps(params.arguments or {})) > MAX_LINE:
+                raise TermvisError("the arguments are longer than the limit of 1 MiB")
+            answer = await tools[params.name].handler(untrusted.parse_json(arguments, "the arguments"))
+        except TermvisError as error:
+            return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)])
+
+    return Server(
+        "termvis", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+async def serve() -> None:
+    logging.basicConfig(format="termvis: %(message)s")
+    route = Route()
+    server, configuring = make_server(soul_tools(route)), asyncio.create_task(route.own.configurer.run())
+    try:
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+    finally:
+        configuring.cancel()
+        route.own.close()
+
+
+def _described(name: str, tool: Tool) -> types.Tool:
+    schema = wire.json_schema(tool.parameters)
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.read_only, destructive_hint=tool.runs_programs, open_world_hint=tool.runs_programs
+    )
+    portable = _portable(schema, schema.get("$defs", {}))
+    if issubclass(tool.parameters, Session):
+        del portable["properties"]["cwd"]  # the host's own folder is the project
+    return types.Tool(name=name, description=tool.description, input_schema=portable, annotations=hints)
+
+
+def _portable(schema: wire.Json, definitions: wire.Json) -> wire.Json:
+    """Hosts pass this to models whose APIs refuse references, unions and much else. We check the rest ourselves."""
+    inner = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema.get("anyOf", [None])[0]
+    simple = _portable(inner, definitions) if inner else {}
+    simple |= {key: schema[key] for key in ("type", "description", "enum", "required") if key in schema}
+    if "items" in schema:
+        simple["items"] = _portable(schema["items"], definitions)
+    if "properties" in schema:
+        simple["properties"] = {name: _portable(part, definitions) for name, part in schema["properties"].items()}
+    return simple

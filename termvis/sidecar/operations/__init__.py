@@ -1,0 +1,1 @@
+"""What programs and hosts can ask of termvis: written once, behind JSON-RPC, MCP and the event files."""

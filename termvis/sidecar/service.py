@@ -1,0 +1,109 @@
+"""The souls with all that serves them, tmux or no tmux: settings, operations, event files, plugins and a socket."""
+
+import asyncio
+import os
+import socket
+import stat
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from termvis.errors import TermvisError
+from termvis.sidecar import rpc, signal_log
+from termvis.sidecar.address import is_listening
+from termvis.sidecar.configurer import Configurer
+from termvis.sidecar.event_files import EventFiles
+from termvis.sidecar.operations.sessions import Sessions
+from termvis.sidecar.souls import Soul, Souls
+from termvis.soul_bios import SignalEvent
+from termvis.wire import Json
+
+#: Mood moves by itself, and nothing else wakes a soul that has no pane.
+RELAX_EVERY_S = 3.0
+
+
+class Service:
+    def __init__(self, folder: str) -> None:
+        self.souls = Souls(time.time)
+        self.sessions, self.configurer = Sessions(self.souls, folder), Configurer(self.souls)
+        self.methods: dict[str, rpc.Method] = {"ping": _ping}
+        self.clients = 0
+        self._loading = asyncio.Lock()
+        self.souls.listeners += [signal_log.keep_in_trace, self._tell_plugins]
+
+    def jobs(self) -> list[Coroutine[Any, Any, None]]:
+        """To be run for as long as it serves."""
+        return [self.configurer.run(), EventFiles(self.sessions, self.call).run(), self._relax()]
+
+    async def method(self, name: str) -> rpc.Method | None:
+        if name not in self.methods:
+            # Not before somebody asks, since the operations need pydantic, and rails need none of them.
+            async with self._loading:
+                if "soul.tick" not in self.methods:
+                    table = await asyncio.to_thread(import_module, "termvis.sidecar.operations.table")
+                    await self.configurer.loaded.wait()
+                    self.methods |= table.methods(self.sessions)
+        return self.methods.get(name)
+
+    async def call(self, name: str, params: Json, peer: rpc.Peer | None = None) -> Any:
+        if (method := await self.method(name)) is None:
+            raise KeyError(name)
+        return await method(peer or rpc.Peer(), params)
+
+    async def listen(self, path: str) -> asyncio.Server:
+        return await asyncio.start_unix_server(self._serve, sock=private_socket(path), limit=rpc.MAX_LINE)
+
+    def close(self) -> None:
+        """Saves what memory has only noted, and ends any call to a model."""
+        for soul in self.souls.by_id.values():
+            soul.engine.dispose()
+            soul.engine.memory.close()
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.clients += 1
+        try:
+            with suppress(asyncio.CancelledError):  # asyncio would log it as an error of the client's
+                await rpc.Connection(reader, writer).serve(self.method)
+        finally:
+            self.clients -= 1
+
+    async def _relax(self) -> None:
+        while True:
+            await asyncio.sleep(RELAX_EVERY_S)
+            for soul in self.souls.by_id.values():
+                if soul.pane is None:
+                    self.souls.show(soul)
+
+    def _tell_plugins(self, soul: Soul, signal: SignalEvent | None) -> None:
+        if signal and self.souls.plugins:
+            self.souls.plugins.tell("on_signal", signal_log.line(soul, signal))
+
+
+def clear_for_socket(path: str) -> None:
+    """Removes what a dead sidecar has left there, and nothing else."""
+    if not os.path.lexists(path):
+        return
+    if os.path.exists(path) and not stat.S_ISSOCK(os.stat(path).st_mode):
+        raise TermvisError(f"{path} exists and is no socket; choose another path")
+    if is_listening(path):
+        raise TermvisError(f"something is already listening on {path}; use it, or choose another path")
+    os.unlink(path)
+
+
+def private_socket(path: str) -> socket.socket:
+    clear_for_socket(path)
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        listener.bind(path)
+        os.chmod(path, 0o600)  # nobody can connect before `listen`
+    except OSError as error:
+        listener.close()
+        raise TermvisError(f"cannot listen on {path}: {error.strerror or error}; choose another path") from None
+    listener.listen(128)
+    return listener
+
+
+async def _ping(peer: rpc.Peer, params: Json) -> Json:
+    return {"ok": True}
