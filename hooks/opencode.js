@@ -1,7 +1,9 @@
-// Passes OpenCode's events on to termvis. It runs inside OpenCode, so it never throws, prints or makes it wait.
+// Gives OpenCode termvis's MCP server, and passes its events on.
+// It runs inside OpenCode, so it never throws, prints or makes it wait.
 import { spawn } from "node:child_process"
 
 const COMMAND = "termvis hook opencode >/dev/null 2>&1 || true"
+const SERVER = ["termvis", "mcp"]
 const EVENTS = new Set(["permission.replied", "session.error"])
 const TOOLS = new Set(["bash", "write", "edit"])
 
@@ -23,6 +25,10 @@ const passTool = (type) => async (input, output) => {
 }
 
 export const Termvis = async () => ({
+  config: async (config) => {
+    const termvis = { type: "local", command: SERVER, enabled: true, environment: { TERMVIS_HOST: "opencode" } }
+    config.mcp = { ...config.mcp, termvis: { ...termvis, ...config.mcp?.termvis } }
+  },
   event: async ({ event }) => {
     if (EVENTS.has(event?.type)) pass(event)
   },

@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from termvis.adapters.hosts import ADAPTERS
+from termvis.adapters.status import status
 from termvis.config import providers
 from termvis.config.load import Loaded, load, user_file
 from termvis.config.settings import Settings, from_json
@@ -92,6 +94,11 @@ def _hosts() -> Iterator[Finding]:
         yield Finding("hosts", "ok", ", ".join(present))
     else:
         yield Finding("hosts", "note", "no known AI tool is on PATH", "try `termvis demo`")
+    for host in (name for name in present if name in ADAPTERS):
+        state, detail, fix = status(host)
+        yield Finding(
+            "hooks", "ok" if state == "installed" else "note" if state == "absent" else "warn", f"{host}: {detail}", fix
+        )
 
 
 def _provider(settings: Settings) -> Iterator[Finding]:

@@ -35,6 +35,12 @@ def line_of(text: str, path: Sequence[Key]) -> int:
     return text.count("\n", 0, _descend(_blanked(text), path)[0].start) + 1
 
 
+def source(text: str, path: Sequence[Key]) -> str:
+    """The value at a path that the text has, as it is written."""
+    found = _descend(_blanked(text), path)[0]
+    return text[found.value : found.end]
+
+
 def put(text: str, path: Sequence[Key], value: Any) -> str:
     """With the value at the path. An index one past the end appends to an array."""
     if not _blanked(text).strip():
