@@ -10,6 +10,7 @@ _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -
 # Controls, the marks that reorder text, and surrogates, which cannot be encoded.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _LINE_BREAK = r"(?<=[!-~])[ │┃\r]*\n[ │┃]*(?=[!-~])"
+_LONG_WORD = 16
 
 #: Secrets that are known by their shape. One counts only at the start of a word.
 _SHAPES = (
@@ -18,13 +19,13 @@ _SHAPES = (
     r"(?:hf_|npm_|gsk_|xai-|pplx-|shpat_)[A-Za-z0-9]{20,}",
     r"(?:AKIA|ASIA)[0-9A-Z]{12,}",
     r"eyJ[\w-]{8,}(?:\.[\w-]*){0,2}",
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|\Z)",
+    r"-----BEGIN ?[A-Z ]{0,30}PRIVATE ?KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|\Z)",
 )
 _NAME = (
     r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|auth)|secret|token|credentials?|cookie"
     r"|(?:api|access|private|account|_)[_-]?key)"
 )
-_VALUE = r"""(?P<secret>"[^"\n]*"?|'[^'\n]*'?|[^\s"']+)"""
+_VALUE = r"""(?P<secret>"[^"\n]*"?|'[^'\n]*'?|[^\s"'│┃]+)"""
 #: Secrets that are known by what stands before them, which stays.
 _LABELLED = (
     r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,200})@",
@@ -52,9 +53,9 @@ def redact(text: str) -> str:
     """Without its secrets, also those that a screen has wrapped across lines. The lines stay."""
     spans = list(_secrets(text, range(len(text) + 1), text))
     if "\n" in text:
-        breaks = {at for found in re.finditer(_LINE_BREAK, text) for at in range(*found.span())}
-        kept = [at for at in range(len(text)) if at not in breaks]
-        spans += _secrets("".join(text[at] for at in kept), [*kept, len(text)], text)
+        # A break may stand between words or inside one, and one secret may have both kinds.
+        for long_word in (0, _LONG_WORD, len(text)):
+            spans += _secrets(*_unwrapped(text, long_word), text)
     pieces, done = [], 0
     for start, end in sorted(spans):
         if end > done:
@@ -69,6 +70,18 @@ def excerpt(text: str, limit: int = 200) -> str:
     # Redact before the cut, which could leave half a secret that no pattern knows.
     line = printable(redact(without_escapes(text[: limit * 10])))
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _unwrapped(text: str, long_word: int) -> tuple[str, list[int]]:
+    """With each line break as a space, or as nothing after a word of that length; and where each character was."""
+    pieces, origin, done = [], list[int](), 0
+    for found in re.finditer(_LINE_BREAK, text):
+        row = text[done : found.start()]
+        space = " " * (len(row.rpartition(" ")[2]) < long_word)
+        pieces.append(row + space)
+        origin += range(done, found.start() + len(space))
+        done = found.end()
+    return "".join(pieces) + text[done:], [*origin, *range(done, len(text) + 1)]
 
 
 def _secrets(text: str, origin: range | list[int], original: str) -> Iterator[tuple[int, int]]:

@@ -16,6 +16,7 @@ host = click.option(
     "--host",
     metavar="HOST",
     default="",
+    callback=lambda _context, _parameter, name: name and catalog.known(name),
     shell_complete=lambda _context, _parameter, typed: [name for name in catalog.names() if name.startswith(typed)],
     help="Read the screen as gemini, codex, claude, copilot, opencode or generic. By default it is recognised.",
 )

@@ -1,5 +1,6 @@
 import time
 from collections.abc import Collection
+from math import isnan
 
 import click
 
@@ -30,6 +31,8 @@ def command(target: str | None, states: tuple[str, ...], timeout: float | None) 
 
     It prints that host's pane and state. If the host of -t exits first, the status is 1.
     """
+    if timeout is not None and isnan(timeout):
+        raise click.BadParameter("give a number of seconds.", param_hint="--timeout")
     tmux, began = Tmux.current(), time.monotonic()
     pane, client = choose_host(tmux, target, watch=False) if target else None, Client.of(tmux)
     if pane and all(row["pane"] != pane for row in client.call("host.list")):

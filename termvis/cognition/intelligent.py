@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import time
+from asyncio import sleep
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
 from math import inf
@@ -112,7 +113,7 @@ class IntelligentEngine(Engine):
     async def _speak_in_turn(self) -> None:
         try:
             while self._waiting:
-                await asyncio.sleep(min(COOLDOWN_S, self._spoke_at + COOLDOWN_S - self._clock()))
+                await sleep(min(COOLDOWN_S, self._spoke_at + COOLDOWN_S - self._clock()))
                 moment, self._waiting = self._waiting, None
                 if moment and self._clock() - moment.signal.ts < STALE_S and self.voice.can_call:
                     self._spoke_at = self._clock()

@@ -17,6 +17,10 @@ def _text(most: int) -> Schema:
     return {"type": "string", "maxLength": most}
 
 
+def _sentence(most: int) -> Schema:
+    return _text(most) | {"minLength": 4}
+
+
 def _optional(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "null"}]}
 
@@ -35,7 +39,7 @@ INTENT_PLAN = _object(
     useMemoryRefs=_list(_text(60), 5),
     rationale=_text(280),
 )
-CONTENT_DRAFT = _object(main=_text(240), aside=_optional(_text(120)))
+CONTENT_DRAFT = _object(main=_sentence(240), aside=_optional(_text(120)))
 SAFETY_JUDGE = _object(safe={"type": "boolean"}, reason=_text(200))
 _SUMMARY = _object(
     summary=_text(200), tags=_list(_text(32), 4), importance={"type": "number", "minimum": 0, "maximum": 1}
@@ -45,4 +49,6 @@ PROSPECTIVE_REFLECTION = _object(summaries=_list(_SUMMARY, 5) | {"minItems": 1})
 
 def says_state(brevity: int) -> Schema:
     main, aside = LENGTHS[brevity]
-    return _object(main=_text(main), aside=_optional(_text(aside)), tone=_choice(Tone), speechAct=_choice(SpeechAct))
+    return _object(
+        main=_sentence(main), aside=_optional(_text(aside)), tone=_choice(Tone), speechAct=_choice(SpeechAct)
+    )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -82,6 +83,8 @@ def check_value(key: str, value: Any, folder: str) -> Any:
     if isinstance(value, str) and ("enum" in schema or key in ("life.avatarAlign", "life.avatarScale")):
         value = value.lower().replace(" ", "")
         value = _OTHER_NAMES.get(key, {}).get(value, value)
+    if key == "life.avatarScale" and value != "max" and not re.fullmatch(r"(?!0*\.?0*$)\d{0,2}(\.\d+)?", str(value)):
+        raise TermvisError(f"{key} is `max`, or a number above 0 and below 100")
     if key.endswith("apiKeyEnv") and isinstance(value, str) and excerpt(value) != value:
         raise TermvisError(f"{key} takes the name of a variable, such as OPENAI_API_KEY, and not the key itself")
     checked: Any = wire.encode(wire.validate(Settings, nested({key: value}), ""))

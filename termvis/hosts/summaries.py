@@ -32,7 +32,7 @@ _PROMPT = (
 _JS_ERROR = r"^\w*Error\b.*"
 #: The row that names the first failure, and the row after it that says why.
 _CULPRITS = {
-    "pytest": (r"^(?:FAILED|ERROR) (?!collecting|at )(\S.*)", ""),
+    "pytest": (r"^(?:FAILED|ERROR) (?!collecting|at )(\S.*)|^(\S+::\S+) FAILED\b(?![\s\S]*^FAILED )", ""),
     "unittest": (r"^(?:FAIL|ERROR): (.+)", r"^[\w.]+(?:Error|Exception)\b.*"),
     "jest": (r"^● (?!Console$)(.+)", r"^.+"),
     "vitest": (r"^FAIL +(.+)", _JS_ERROR),

@@ -4,10 +4,12 @@ import errno
 import os
 import signal
 import sys
-from typing import NamedTuple, NoReturn
+from collections.abc import Callable
+from typing import NamedTuple, NoReturn, TypeVar
 
 from termvis.errors import TermvisError
 
+T = TypeVar("T")
 Environment = dict[bytes, bytes]
 
 
@@ -32,13 +34,18 @@ class Host(NamedTuple):
     def become(self) -> NoReturn:
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
+        self.run_by(lambda path, argv: os.execve(path, argv, self.environment))
+        raise AssertionError("execve returned")
+
+    def run_by(self, run: Callable[[str, list[str]], T]) -> T:
+        """Runs it as a shell would, and fails as one would."""
         try:
             try:
-                os.execve(self.path, self.argv, self.environment)
+                return run(self.path, self.argv)
             except OSError as error:
                 if error.errno != errno.ENOEXEC:
                     raise
-                os.execve("/bin/sh", ["sh", self.path, *self.argv[1:]], self.environment)  # a script with no #! line
+                return run("/bin/sh", ["sh", self.path, *self.argv[1:]])  # a script with no #! line
         except FileNotFoundError:
             raise TermvisError(f"cannot run {self.path!r}: the interpreter on its #! line is missing", 127) from None
         except OSError as error:

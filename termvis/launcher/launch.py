@@ -34,6 +34,8 @@ def launch_anywhere(argv: list[str], wishes: Wishes) -> NoReturn:
     """As `launch`, but where the output is no terminal, a reader comments on it."""
     if os.isatty(1):
         launch(argv, wishes)
+    if sys.stderr is None or sys.stdout is None:  # closed, so there is nothing to comment on or with
+        Host.find(argv).become()
     from termvis.config.settings import from_json
     from termvis.launcher.pipeline import run_in_pipeline
 

@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from termvis.config.settings import Settings
-from termvis.errors import TermvisError
 from termvis.hosts import profile
 from termvis.hosts.catalog import GENERIC
 from termvis.hosts.observer import Observer
@@ -57,17 +56,7 @@ class _Commentary:
 def run_in_pipeline(host: Host, name: str, settings: Settings) -> NoReturn:
     one_stream = os.path.sameopenfile(1, 2)
     errors = subprocess.STDOUT if one_stream else None if os.isatty(2) else subprocess.PIPE
-    try:
-        child = subprocess.Popen(
-            host.argv,
-            executable=host.path,
-            env=host.environment,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            close_fds=False,
-        )
-    except OSError as error:
-        raise TermvisError(f"cannot run {host.path!r}: {error.strerror}", status=126) from None
+    child = _start(host, errors)
     for from_keyboard in (signal.SIGINT, signal.SIGQUIT):
         signal.signal(from_keyboard, signal.SIG_IGN)  # the host gets these itself
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -94,6 +83,16 @@ def run_in_pipeline(host: Host, name: str, settings: Settings) -> NoReturn:
     if pipes and os.fork() == 0:
         _pass_on_the_rest(pipes)
     end_as(status)
+
+
+def _start(host: Host, errors: int | None) -> subprocess.Popen[bytes]:
+    def start(path: str, argv: list[str]) -> subprocess.Popen[bytes]:
+        output = subprocess.PIPE
+        return subprocess.Popen(
+            argv, executable=path, env=host.environment, stdout=output, stderr=errors, close_fds=False
+        )
+
+    return host.run_by(start)
 
 
 def _pass_on_the_rest(pipes: dict[IO[bytes], int]) -> NoReturn:

@@ -218,3 +218,9 @@ def test_commands_that_only_display(command):
 )
 def test_commands_that_may_run_checks(command):
     assert runs_checks(command)
+
+
+def test_pytests_verbose_row_names_the_test_where_the_short_summary_is_hidden():
+    assert (
+        overall("tests/test_a.py::test_b FAILED  [ 50%]\n== 1 failed in 0.1s ==").culprit == "tests/test_a.py::test_b"
+    )

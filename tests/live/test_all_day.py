@@ -246,3 +246,10 @@ def test_in_a_pipeline_a_background_job_is_not_waited_for_and_keeps_its_output()
 
 def test_in_a_pipeline_the_host_learns_that_its_reader_has_gone():
     assert subprocess.check_output(f"{TERMVIS} life -- yes | head -1", shell=True, timeout=30) == b"y\n"
+
+
+def test_in_a_pipeline_a_script_needs_no_first_line_and_stderr_may_be_closed(tmp_path):
+    (tmp_path / "script").write_text("echo hi")
+    (tmp_path / "script").chmod(0o755)
+    for ending in ("2>/dev/null", "2>&-"):
+        assert subprocess.check_output(f"{TERMVIS} life -- ./script {ending}", shell=True, cwd=tmp_path) == b"hi\n"

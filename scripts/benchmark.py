@@ -1,0 +1,246 @@
+"""Time each feature through each interface, at the usual size and at ten times that.
+
+    .venv/bin/python scripts/benchmark.py [commands] [rail] [python] [rpc] [mcp] [hosts] [traces]
+
+Inputs are drawn from a seed, which --seed changes. Figures are medians, unless they say otherwise.
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from measuring import private_server, rail_pids, usage
+from PIL import Image
+
+from termvis.memory import Memory
+from termvis.render.rail import Rail
+from termvis.sidecar.client import Client
+from termvis.soul_bios import Engine, Kind, signal
+from termvis.view import View
+from tests.live.test_all_day import IDLE, WORKING, dialog
+from tests.recorded import FOLDER
+from tests.tmux_server import TERMVIS, TmuxServer, until
+
+dice = random.Random()
+
+
+def words(count: int) -> str:
+    return " ".join("".join(dice.choices("etaoinshrdlucm_", k=dice.randint(3, 9))) for _ in range(count))
+
+
+def median_ms(work: Callable[[], object], runs: int = 15) -> float:
+    work()
+    times = []
+    for _ in range(runs):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times) * 1000
+
+
+def report(what: str, *figures: float, unit: str = "ms") -> None:
+    shown = [f"{figure:,.0f}" if figure >= 20 else f"{figure:.2g}" for figure in figures]
+    print(
+        f"| {what} | " + " | ".join(f"{figure} {unit}" for figure in shown) + " |" + " |" * (2 - len(figures)),
+        flush=True,
+    )
+
+
+def hosts_in(tmux: TmuxServer, count: int, *launcher: str) -> list:
+    started = [tmux.puppet(*launcher, name="claude", pane=tmux.window()) for _ in range(count)]
+    for host in started:
+        host.paint("\n".join(f"  {words(12)}" for _ in range(30)) + "\n" + IDLE)
+    for host in started:
+        host.reaches("idle")
+    return started
+
+
+def timed(tmux: TmuxServer, *argv: object, pane: str = "%0", payload: bytes = b"", runs: int = 15) -> float:
+    env = tmux.inside | {"TMUX_PANE": pane, "FORCE_COLOR": "3"}
+    run = {"env": env, "cwd": tmux.home, "input": payload, "capture_output": True, "check": True}
+    return median_ms(lambda: subprocess.run([str(word) for word in argv], **run), runs)
+
+
+def commands(tmux: TmuxServer) -> None:
+    report("An empty Python start", timed(tmux, sys.executable, "-c", ""))
+    for name in ("--help", "doctor", "settings", "life"):
+        report(f"`{name}`", timed(tmux, TERMVIS, name))
+    tmux.attach()
+    figures = {}
+    for more, size in ((2, 1), (18, 10)):
+        host = hosts_in(tmux, more, "termvis", "run", "--")[0]
+        host.paint(dialog())
+        host.reaches("approval")
+        for name in (["status"], ["jump"], ["toggle", "-t", host.pane], ["explain", "-t", host.pane]):
+            figures.setdefault(f"`{name[0]}`, with 2 and 20 hosts", []).append(timed(tmux, TERMVIS, *name))
+        result = {
+            "hook_event_name": "PostToolUse",
+            "tool_name": "Bash",
+            "tool_response": {"stdout": words(1500 * size)},
+        }
+        hook = timed(tmux, TERMVIS, "hook", "claude", pane=host.pane, payload=json.dumps(result).encode())
+        figures.setdefault("`hook`, with 10 and 100 kB", []).append(hook)
+        side = round(1000 * size**0.5)
+        Image.frombytes("RGB", (250, 250), dice.randbytes(187_500)).resize((side, side)).save(tmux.home / "a.png")
+        figures.setdefault("`render`, of 1 and 10 megapixels", []).append(
+            timed(tmux, TERMVIS, "render", "a.png", runs=5)
+        )
+    for what, pair in figures.items():
+        report(what, *pair)
+    recording = FOLDER / dice.choice(["codex", "copilot", "claude"]) / "tests-100x30.cast.xz"
+    report("`replay`, of half a minute of a host", timed(tmux, TERMVIS, "replay", recording, runs=3))
+
+
+def rail(_: TmuxServer) -> None:
+    engine, figures = Engine("bench", now := time.time()), []
+    engine.ingest([signal(Kind.TOOL_FAILURE, now, command=words(4), text=words(9))], now)
+    for cols, rows in ((36, 40), (120, 120)):
+        painter, view, ticks = Rail({"TMUX": "x"}), View(engine.tick(now)), iter(range(10**6))
+        painter.still(view, now, cols, rows)
+        animate = median_ms(lambda: painter.paint(view, now + next(ticks) / 4, cols, rows), 400)  # noqa: B023
+        news = median_ms(lambda: painter.paint(View(view.frame), now, cols, rows), 100)  # noqa: B023
+        figures.append((animate, news))
+    report("Rail: a frame of animation, at 36×40 and 120×120", figures[0][0], figures[1][0])
+    report("Rail: a new view", figures[0][1], figures[1][1])
+
+
+def python(_: TmuxServer) -> None:
+    rates = []
+    for count in (10_000, 100_000):
+        happenings = [(dice.choice(list(Kind)), words(3)) for _ in range(count)]
+        engine, began = Engine("bench", 0.0), time.process_time()
+        for now, (kind, command) in enumerate(happenings):
+            engine.ingest([signal(kind, now, command=command)], now)
+            engine.tick(now)
+        rates.append(count / (time.process_time() - began))
+    report("Python: ingest and tick, 10,000 and 100,000 times", *rates, unit="per CPU-second")
+    memory, now = Memory.open(".", reflective=True), time.time()
+    for layer, count in (("episodic", 200), ("semantic", 100), ("reflective", 64), ("quarantine", 32)):
+        for _ in range(count):
+            memory.remember(words(15), layer, now)
+    recalls = [median_ms(lambda size=size: memory.recall(words(size), now), 200) for size in (6, 60)]
+    report("Python: recall with every layer full, by 6 and 60 words", *recalls)
+
+
+def events(count: int) -> list[dict]:
+    return [
+        {"kind": dice.choice(["tool.start", "tool.success"]), "payload": {"command": words(4)}} for _ in range(count)
+    ]
+
+
+def rpc(tmux: TmuxServer) -> None:
+    with Client.of(tmux.handle) as client:
+        batches = events(100), events(1000)
+        report(
+            "JSON-RPC: ingest of 100 and 1,000",
+            *(median_ms(lambda it=it: client.call("signal.ingest", {"events": it})) for it in batches),
+        )
+        report("JSON-RPC: ingest of one", median_ms(lambda: client.call("signal.ingest", {"events": events(1)}), 300))
+        report("JSON-RPC: `soul.tick`", median_ms(lambda: client.call("soul.tick"), 1000))
+
+
+def mcp(tmux: TmuxServer) -> None:
+    from mcp import Client as McpClient
+    from mcp import StdioServerParameters
+
+    async def talk(pane: str) -> None:
+        began, env = time.perf_counter(), tmux.inside | {"TMUX_PANE": pane}
+        async with McpClient(StdioServerParameters(command=TERMVIS, args=["mcp"], env=env)) as client:
+            await client.list_tools()
+            report("MCP: start, and list the tools", (time.perf_counter() - began) * 1000)
+
+            async def call(name: str, arguments: dict) -> float:
+                times = []
+                for _ in range(15):
+                    began = time.perf_counter()
+                    assert not (await client.call_tool(f"termvis_{name}", arguments)).is_error
+                    times.append(time.perf_counter() - began)
+                return statistics.median(times) * 1000
+
+            report("MCP: `soul_event` with a reply", await call("soul_event", {"reply": words(8)}))
+            report(
+                "MCP: ingest of 100 and 1,000",
+                *[await call("signal_ingest", {"events": events(n)}) for n in (100, 1000)],
+            )
+
+    asyncio.run(talk(hosts_in(tmux, 1, "termvis", "run", "--")[0].pane))
+
+
+def idle_cost(tmux: TmuxServer, seconds: float = 20) -> tuple[float, float]:
+    time.sleep(3)
+    pids = tmux.sidecar_pids() + rail_pids(tmux)
+    before = usage(*pids).cpu_s, usage(tmux.pid).cpu_s
+    time.sleep(seconds)
+    return (usage(*pids).cpu_s - before[0]) / seconds * 100, (usage(tmux.pid).cpu_s - before[1]) / seconds * 100
+
+
+def hosts(tmux: TmuxServer) -> None:
+    tmux.attach()
+    tmux.termvis("plugin", "load")
+    started = hosts_in(tmux, 20)
+    report("20 idle hosts, polled: our CPU, and tmux's", *idle_cost(tmux), unit="%")
+    for host in started:
+        tmux.termvis("toggle", "-t", host.pane)
+    report("20 idle hosts, piped, rails out of sight: our CPU, and tmux's", *idle_cost(tmux), unit="%")
+    report(
+        "Their memory (PSS): the sidecar's, and each rail's",
+        usage(*tmux.sidecar_pids()).pss_mb,
+        usage(*rail_pids(tmux)).pss_mb / 20,
+        unit="MB",
+    )
+    for host in started[:5]:
+        frames = [f"\x1b[H\x1b[J● {words(300)}\n{WORKING}".replace("\n", "\r\n") for _ in range(900)]
+        host.order("play", [(at / 10, frame) for at, frame in enumerate(frames)])
+    delays = []
+    for _ in range(60):
+        host = dice.choice(started[5:])
+        host.paint(WORKING)
+        host.reaches("working")
+        time.sleep(dice.uniform(0, 0.4))
+        began = time.perf_counter()
+        host.paint(dialog(words(3)))
+        until(lambda host=host: host.state == "approval", every=0.005)
+        delays.append((time.perf_counter() - began) * 1000)
+    report(
+        "20 piped hosts, five streaming: a dialog is noticed, median and p95",
+        statistics.median(delays),
+        sorted(delays)[56],
+    )
+
+
+def traces(tmux: TmuxServer) -> None:
+    figures = []
+    for count in (100, 1000):
+        screens = (
+            "\x1b[H" + "\r\n".join(f"\x1b[3{row % 8}m{words(24)[:139]}\x1b[K" for row in range(40))
+            for _ in range(count)
+        )
+        rows = [{"version": 2, "width": 140, "height": 40}, *([at / 10, "o", text] for at, text in enumerate(screens))]
+        (tmux.home / "in.cast").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        began = time.perf_counter()
+        assert tmux.termvis("record", "--frames", "-o", f"{count}.rec", "in.cast").returncode == 0
+        each = (time.perf_counter() - began) * 1000 / count
+        viewing = timed(tmux, TERMVIS, "view", "--no-open", f"{count}.rec", runs=1)
+        figures.append((each, viewing, (tmux.home / f"{count}.rec/viewer.html").stat().st_size / 1e6))
+    report("Traces: a unique 140×40 frame with its PNG, of 100 and 1,000", figures[0][0], figures[1][0])
+    report("Traces: `view`", figures[0][1], figures[1][1])
+    report("Traces: the viewer's size", figures[0][2], figures[1][2], unit="MB")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (commands, rail, python, rpc, mcp, hosts, traces)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    dice.seed(arguments.seed)
+    print("| | Usual | Ten times, or as stated |\n|---|---|---|")
+    for name in arguments.parts:
+        with private_server() as server:
+            parts[name](server)

@@ -1,0 +1,142 @@
+"""A long day, shortened: 20 hosts replay recordings while everything around them comes, goes and fails.
+
+    .venv/bin/python scripts/soak.py [MINUTES]
+
+It fails if a host is harmed, if memory or open files grow after warm-up, or if anything is left at the end.
+"""
+
+import os
+import random
+import signal
+import statistics
+import sys
+import time
+from contextlib import suppress
+
+from measuring import private_server, rail_pids, usage
+
+from termvis import paths
+from tests.cognition.servers import ModelServer
+from tests.cognition.test_speech import answers, settings_for
+from tests.live.test_all_day import IDLE, dialog, everything, status
+from tests.live.test_settings import configure
+from tests.recorded import RECORDINGS, Recording
+from tests.tmux_server import TmuxServer, until
+
+HOSTS = 20
+#: Kills come in the first third alone, so that one sidecar then lives long enough to show a leak.
+KILLS_UNTIL, WARM_FROM = 1 / 3, 1 / 2
+NOISE = (
+    "head -c 3000000 /dev/urandom",
+    r"printf '\377\376\300\200 \033]0;never ends \033P\033[999999999;'",
+    "head -c 100000000 /dev/zero | tr '\\0' x",
+)
+dice = random.Random(1)
+
+
+class Player:
+    """A host that plays one recording after another, in a window of its own."""
+
+    def __init__(self, tmux: TmuxServer) -> None:
+        self.host = dice.choice(["claude", "codex", "copilot", "gemini", "opencode"])
+        launcher = dice.choice([[], ["termvis", "run", "--"], ["termvis", "tmux", "--"]])
+        self.puppet = tmux.puppet(*launcher, name=self.host, pane=tmux.window(cols=140, rows=30))
+        self.busy_until = 0.0
+
+    def keep_playing(self) -> None:
+        if time.monotonic() > self.busy_until:
+            name = dice.choice([name for name in RECORDINGS if name.startswith(self.host) and name.endswith("100x30")])
+            output = [(at, data) for at, code, data in Recording(name).events if code == "o"]
+            self.puppet.order("play", output)
+            self.busy_until = time.monotonic() + output[-1][0] + 1
+
+    def check_alive(self) -> None:
+        os.kill(self.puppet.pid, 0)
+
+
+def moody(name: str, body: dict) -> dict:
+    time.sleep(dice.choice([0, 0, 0, 1, 8]))
+    return dice.choice([answers()(name, body)] * 6 + [{"wrong": True}])
+
+
+def disturb(tmux: TmuxServer, players: list[Player], clients: list, may_kill: bool) -> None:
+    player = dice.choice(players)
+    pane = player.puppet.pane
+    match dice.choice(["toggle", "toggle", "look", "jump", "replace", "client", "resize", "kill rail", "kill"]):
+        case "toggle":
+            tmux.termvis("toggle", "-t", pane)
+        case "look":
+            tmux("select-window", "-t", pane)
+        case "jump":
+            tmux.termvis("jump")
+        case "replace":
+            tmux("kill-pane", "-t", pane)
+            player.puppet.close()
+            players[players.index(player)] = Player(tmux)
+        case "client":
+            clients.pop().close() if clients and dice.random() < 0.5 + len(clients) / 5 else clients.append(
+                tmux.attach()
+            )
+        case "resize":
+            tmux("resize-window", "-t", pane, "-x", dice.randint(110, 200))
+        case "kill rail" | "kill" as what if what == "kill rail" or (may_kill and dice.random() < 0.4):
+            ours = rail_pids(tmux) if what == "kill rail" else tmux.sidecar_pids(dice.choice(["main", "supervisor"]))
+            with suppress(ProcessLookupError):
+                os.kill(dice.choice(ours), signal.SIGKILL) if ours else None
+
+
+def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
+    before, began = everything(tmux), time.monotonic()
+    configure(tmux.home, settings_for(model, dailyCalls=10_000) | {"life": {"trace": True}})
+    tmux("set-environment", "-g", "MY_KEY", model.key, ";", "set", "-g", "history-limit", 2000)
+    tmux.termvis("plugin", "load")
+    players, clients, samples, noises = [Player(tmux) for _ in range(HOSTS)], [], [], list(NOISE)
+    noisy = tmux.puppet("termvis", "run", "--", name="claude", pane=tmux.window())
+    while (done := (time.monotonic() - began) / seconds) < 1:
+        for player in players:
+            player.keep_playing()
+            player.check_alive()
+        disturb(tmux, players, clients, done < KILLS_UNTIL)
+        if noises and done > 0.35 + 0.04 * (len(NOISE) - len(noises)):
+            noisy.order("shell", noises.pop())
+        if 0.8 < done < 0.9 and model.answer is moody:
+            model.answer = None
+            model.__exit__(None, None, None)  # and it stays down
+        if done > WARM_FROM:
+            samples.append((tuple(tmux.sidecar_pids("main")), usage(*tmux.sidecar_pids("main")), usage(tmux.pid)))
+        time.sleep(dice.uniform(0.3, 1.5))
+    noisy.order("write", "\x18\x1b\\\x1bc")
+    for screen, state in ((dialog(), "approval"), (IDLE, "idle")):
+        noisy.paint(screen)
+        noisy.reaches(state)
+    until(lambda: len(status(tmux)) == HOSTS + 1)
+    judge(samples, tmux, len(model.requests))
+    for puppet in (noisy, *(player.puppet for player in players)):
+        tmux("kill-pane", "-t", puppet.pane)
+    tmux.termvis("plugin", "unload")
+    until(lambda: not tmux.sidecar_pids())
+    assert everything(tmux) == before, "something is left in tmux"
+    assert not [name for name in os.listdir(paths.runtime_dir()) if name.startswith(f"{tmux.pid}-")]
+
+
+def judge(samples: list, tmux: TmuxServer, requests: int) -> None:
+    assert len({pids for pids, _, _ in samples}) == 1, "the sidecar restarted by itself"
+    third = len(samples) // 3
+    for name, read, slack in (
+        ("the sidecar's memory (MB)", lambda sample: sample[1].pss_mb, 3),
+        ("the sidecar's open files", lambda sample: sample[1].files, 10),
+        ("tmux's memory (MB)", lambda sample: sample[2].pss_mb, 15),
+    ):
+        early, late = (statistics.median(map(read, part)) for part in (samples[:third], samples[-third:]))
+        print(f"{name}: {early:.1f} after warm-up, {late:.1f} at the end")
+        assert late <= early + slack, f"{name} grew"
+    kept = {path.name: path.stat().st_size for path in (tmux.home / ".local/state/termvis").glob("*.*")}
+    print(f"{requests} requests to the model; bytes kept: {kept}")
+    assert max(kept.values()) < 1.1 * 2**20
+
+
+if __name__ == "__main__":
+    with private_server() as server, ModelServer("compatible") as model_server:
+        model_server.answer = moody
+        soak(server, model_server, 60 * float(sys.argv[1] if sys.argv[1:] else 20))
+    print("clean")
