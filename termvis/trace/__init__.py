@@ -1,0 +1,1 @@
+"""Frame traces: recording a terminal, making frames from the recording, and viewing them."""
