@@ -111,12 +111,19 @@ class Narrator:
         self.running = excerpt(entry.command) if entry.status == "running" else ""
         if told is None or (told.kind != Kind.TOOL_SUCCESS and now - self._interrupted_at < HOLD_S * 2):
             return
-        if (other := self._other_witness(entry, by_hook)) is None:
+        if entry.status == "running" and not by_hook and self._has_ended(entry):
+            self.running = ""
+        elif (other := self._other_witness(entry, by_hook)) is None:
             self._told.append(_Told(entry, by_hook, now, told))
         elif other.held:
             screen, hook = (other.held, told) if by_hook else (told, other.held)
             failure = next((one for one in (hook, screen) if one.kind == Kind.TOOL_FAILURE), hook)
             other.held = replace(failure, payload=screen.payload | hook.payload)
+
+    def _has_ended(self, entry: Entry) -> bool:
+        """A hook can tell of a quick command's end before the screen has shown its start."""
+        ends = (told for told in self._told if told.by_hook and not told.confirmed and told.entry.status != "running")
+        return any(told.held and told.entry.is_about_same(entry) for told in ends)
 
     def _other_witness(self, entry: Entry, by_hook: bool) -> _Told | None:
         for told in self._told:

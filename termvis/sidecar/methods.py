@@ -70,7 +70,9 @@ class PaneMethods:
         pane = next((pane.id for pane in panes if pane.pid in ancestry), named)
         candidates = [watch for watch in watches.values() if pane in (None, watch.pane.id)]
         if len(candidates) > 1 or (candidates and not candidates[0].is_ancestor_of(ancestry[0] if ancestry else 0)):
-            raise TermvisError(f"it is ambiguous which pane this is from; give sessionId, one of {', '.join(watches)}")
+            raise TermvisError(
+                "it is ambiguous which pane this is from; ask the user for the sessionId, and do not guess"
+            )
         return {"pane": candidates[0].pane.id if candidates else None}
 
     async def next_host(self, _: Peer, params: Json) -> Json:

@@ -260,3 +260,10 @@ def test_generic_history_and_old_logs_are_no_news():
         scene.write(f"\r\x1b[Kdev@box:~$ {command}", wait=0.5)
     scene.write("\n=== 1 failed in 0.10s ===\ndev@box:~$ ")
     assert (set(scene.states), scene.kinds()) == ({"idle"}, [])
+
+
+def test_a_start_that_is_seen_after_its_end_is_not_told():
+    scene = Scene("claude", SPINNING).hook(
+        hook_event_name="PostToolUse", tool_name="Bash", tool_input={"command": "ls"}
+    )
+    assert scene.paint(claude("● Bash(ls)\n  ⎿  Running…\n✢ Musing…")).kinds() == ["tool.success"]

@@ -184,15 +184,17 @@ def test_a_path_that_is_taken_is_left_alone(sidecar, tmp_path):
 def test_inside_tmux_the_socket_leads_to_the_panes_souls(tmux):
     tmux.puppet("termvis", "tmux", "--soul-session", "mine", "--").reaches("idle")
     path = str(Path(tmux.socket).with_name("soul"))
-    until(lambda served=tmux.follow("sidecar", "--socket", path): served.lines)
+    served = tmux.follow("sidecar", "--socket", path)
+    until(lambda: served.lines)
     with Client(path) as client:
         assert [client.call("soul.tick", {"sessionId": name})["host"]["name"] for name in ("%0", "mine")] == [
             "puppet"
         ] * 2
 
 
-WORDS = """sessionId events kind payload ts now priority reply mood persona name traits avatarWidth width title body state
-    source path caps image config scope query themeId granted env stdout columns speakingStyle valence discrete"""
+WORDS = """sessionId events kind payload ts now priority reply mood persona name traits avatarWidth width title
+    body state source path caps image config scope query themeId granted env stdout columns
+    speakingStyle valence discrete"""
 VALUES = [None, True, 0, -1, 3, 1e308, 10**400, "", "a", "%0", "\ud800", "\0", "tool.failure", "9999-12-31T23:59:59Z"]
 
 

@@ -16,7 +16,7 @@ OTHERS = {
     "untrusted": "import pathlib; (pathlib.Path.home() / 'loaded').touch()",
     "raises": "def on_signal(signal): raise SystemExit('no')",
     "hangs": "import threading\ndef before_render(context): threading.Event().wait()",
-    "frames": "import pathlib\ndef on_frame(frame): (pathlib.Path.home() / 'mood').write_text(frame['mood']['tags'][0])",
+    "frames": "import pathlib\ndef on_frame(it): (pathlib.Path.home() / 'mood').write_text(it['mood']['tags'][0])",
     "swaps": "def before_render(it): return it | {'alt': 'swapped\\x1b]52;c;eA==\\x07'}",
 }
 

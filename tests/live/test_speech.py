@@ -15,7 +15,11 @@ from tests.live.test_settings import configure
 from tests.test_text import SECRETS, leaks
 from tests.tmux_server import until
 
-FAILED = "● Bash(pytest)\n  ⎿  Error: Exit code 1\n     FAILED tests/test_cart.py::test_total - line {}\n     1 failed in {}s\n"
+FAILED = """● Bash(pytest)
+  ⎿  Error: Exit code 1
+     FAILED tests/test_cart.py::test_total - line {}
+     1 failed in {}s
+"""
 FIXED = "● Update(cart.py)\n  ⎿  Added 1 line\n● Bash(pytest)\n  ⎿  12 passed in 2.38s\n"
 
 
