@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 
 import termvis
@@ -64,8 +65,11 @@ class Sidecar:
         """Returns when it is time to stop: whether another sidecar should follow."""
         was_idle = False
         while True:
+            began = time.time()
             await asyncio.sleep(HOUSEKEEPING_S)
             self._watcher.check_for_exits()
+            if time.time() < began - HOUSEKEEPING_S:
+                return True  # the clock was set back, so every look that we have planned is now far off
             if os.getppid() != self._supervisor or not os.path.exists(address(self._tmux, RPC)):
                 return True
             if _installation() != self._installed:

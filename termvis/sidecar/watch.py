@@ -70,7 +70,10 @@ class Watch:
 
     def follow(self, pane: Pane, processes: Processes) -> bool:
         """Catch up with a survey. Returns whether the host is still there."""
+        was_resized = (pane.width, pane.height) != (self.pane.width, self.pane.height)
         self.pane, request = pane, Request.parse(pane.options[options.WATCH])
+        if was_resized:
+            self._tell_recorders("resize")
         self.asked, self._awaits_survey = self.asked or request is not None, False
         if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
             self._begin(request or Request(), processes)
@@ -110,6 +113,13 @@ class Watch:
             return False
         self._pipe, self._pipe_requested = "ours", True
         return True
+
+    def claim_pipe(self) -> bool:
+        """For a recording, which is the user asking anew. False if someone else holds the pipe."""
+        self._had_rail = True  # a shell goes with its recording, as it would with its rail
+        if self._pipe == "theirs" and not self.pane.piped:
+            self._pipe, self._pipe_requested = "", False
+        return self._pipe == "ours" or not self.pane.piped
 
     def receive_pipe(self, fd: int) -> None:
         self.close_pipe()
@@ -206,7 +216,7 @@ class Watch:
         self._observe(profile or self._profiles[GENERIC], announce=is_new)
         state, since = self.pane.options[options.STATE], self.pane.options[options.SINCE]
         if not is_new and state in set(State) and since.isdecimal():
-            self.observer.resume(State(state), int(since))
+            self.observer.resume(State(state), min(int(since), self._souls.clock()))
 
     def _switch(self, profile: Profile) -> None:
         """A wrapper has started the real host, or one has been started or left in a shell."""
@@ -222,7 +232,12 @@ class Watch:
         self.observer.reports = reports or self.observer.reports
         self.feel([signal(Kind.SESSION_START, now, host=profile.name)] if announce else [])
 
+    def _tell_recorders(self, what: str, data: bytes = b"") -> None:
+        for tell in self.soul.recorders:
+            tell(what, data)
+
     def _on_output(self, data: bytes) -> None:
+        self._tell_recorders("output", data)
         due = self.observer.pace.due
         self.observer.output(data, self._souls.clock())
         if self.observer.pace.due < due:
@@ -230,6 +245,7 @@ class Watch:
 
     def _on_pipe_closed(self) -> None:
         self.close_pipe()
+        self._tell_recorders("unpiped")
         self._pipe, self._must_look = "theirs", True
         self.observer.reports.forget()  # they are sent only on change, and we would miss the next
         self._wake()
