@@ -58,6 +58,8 @@ def check_text(text: str, path: str, trusted: bool) -> Loaded:
     if not isinstance(document, dict):
         raise TermvisError(f"{path} should hold one JSON object, in braces")
     for spelling, key, value in _leaves(document, ()):
+        if key not in keys() and key not in _sections() and len(warnings) >= _MAX_WARNINGS:
+            continue
         try:
             if key not in keys():
                 raise _IgnoredError(_unknown(".".join(spelling)))
@@ -108,14 +110,14 @@ def _leaves(section: Values, spelling: tuple[str, ...]) -> Iterator[tuple[tuple[
     """Each value with its path as written and its key as we spell it."""
     for name, value in section.items():
         written = ".".join((*spelling, name)).lower()
-        if isinstance(value, dict) and any(key.startswith(f"{written}.") for key in _by_lower_case()):
+        if isinstance(value, dict) and written in _sections():
             yield from _leaves(value, (*spelling, name))
         elif written != "$schema":
             yield (*spelling, name), _by_lower_case().get(written, written), value
 
 
 def _unknown(written: str) -> str:
-    if any(key.startswith(f"{written.lower()}.") for key in _by_lower_case()):
+    if written.lower() in _sections():
         raise TermvisError(f"{written} should be an object, in braces")
     if written.lower().endswith("apikey"):
         return f"{written} is ignored: keep the key in a variable, and name that in cognition.llm.apiKeyEnv"
@@ -126,6 +128,11 @@ def _unknown(written: str) -> str:
 @cache
 def _by_lower_case() -> dict[str, str]:
     return {key.lower(): key for key in keys()}
+
+
+@cache
+def _sections() -> set[str]:
+    return {key[:at] for key in _by_lower_case() for at, character in enumerate(key) if character == "."}
 
 
 def _is_inside(path: str, folder: str) -> bool:

@@ -33,6 +33,8 @@ def load(path: str, side: int) -> Image.Image:
             return _decoded(file, path, side)
     except Image.DecompressionBombError:
         raise ImageError(path, "is over the limit of 64 megapixels; shrink it") from None
+    except MemoryError:
+        raise ImageError(path, "does not fit into memory; shrink it") from None
     except UnidentifiedImageError:
         raise ImageError(path, f"is not a {FORMATS} image") from None
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
@@ -82,10 +84,20 @@ def _decoded(file: BinaryIO, path: str, side: int) -> Image.Image:
     image = _first_picture(opened)
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
-    image = _full_colour(image)
-    if (factor := min(image.size) // side) > 1:
-        image = image.reduce(factor)
+    factor = min(image.size) // side
+    image = _reduced(image, factor) if factor > 1 else _full_colour(image)
     return (_in_srgb(image, profile) if profile else image).convert("RGBA")
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Band by band: converting a large image whole would take several times its size in memory."""
+    rows = factor * 128
+    boxes = ((0, top, image.width, min(image.height, top + rows)) for top in range(0, image.height, rows))
+    bands = [_full_colour(image.crop(box)).reduce(factor) for box in boxes]
+    reduced = Image.new(bands[0].mode, (bands[0].width, sum(band.height for band in bands)))
+    for number, band in enumerate(bands):
+        reduced.paste(band, (0, number * 128))
+    return reduced
 
 
 def _first_picture(image: Image.Image) -> Image.Image:
