@@ -1,0 +1,1 @@
+"""A trace as one page, which needs no server and no network."""

@@ -1,0 +1,104 @@
+"""What a trace's folder holds, checked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, NamedTuple
+
+from termvis import wire
+from termvis.errors import TermvisError
+from termvis.trace.index import INDEX, read_index
+from termvis.trace.projection import project
+from termvis.trace.recording import CAST, FRAMES, SOUL
+from termvis.untrusted import parse_json
+from termvis.wire import Json, Limits
+
+_Milliseconds = Annotated[float, Limits(ge=0, le=8e15)]  # a browser's dates end there
+_Count = Annotated[int, Limits(ge=0)]
+
+
+@dataclass
+class _Cursor:
+    row: int
+    col: int
+
+
+@dataclass
+class _Buffer:
+    cols: int
+    rows: int
+    cursor: _Cursor
+
+
+@dataclass
+class _Frame:
+    """The fields of an index row that the page relies on."""
+
+    ts: _Milliseconds
+    buffer: _Buffer
+    bytes_in_since_last: _Count
+    duplicate_of: int | None = None
+    png: str | None = None
+    ansi_input_preview: str = ""
+    cast_events: _Count | None = None
+
+
+@dataclass
+class _Signal:
+    kind: str
+    ts: _Milliseconds
+    payload: dict[str, Any]
+
+
+@dataclass
+class _Feeling:
+    ts: _Milliseconds
+    state: str
+    mood: str
+    valence: float
+    arousal: float
+    dominance: float
+    bpm: float
+    signals: list[_Signal]
+    rules: list[str]
+
+
+class Source(NamedTuple):
+    frames: list[Json]
+    frames_folder: Path
+    cast: Path | None
+    """None where the screens have to come from the PNGs."""
+    soul: list[Json]
+
+
+def read_source(trace: Path) -> Source:
+    cast, folder = trace / CAST, trace if (trace / INDEX).is_file() else trace / FRAMES
+    has_cast, has_index = cast.is_file(), (folder / INDEX).is_file()
+    if not has_cast and not has_index:
+        raise TermvisError(f"{trace} is not a trace; give a folder that holds {CAST} or {INDEX}")
+    frames = read_index(folder) if has_index else []
+    for frame in frames:
+        wire.validate(_Frame, frame, f"{folder / INDEX}, frame {frame['seq']}")
+    if has_cast and (not frames or any(frame.get("cast_events") is None for frame in frames)):
+        # Not into the trace, where a recorder may still be at work.
+        with TemporaryDirectory() as scratch:
+            project(cast, scratch, pngs=False)
+            frames = read_index(scratch)
+    if not frames:
+        raise TermvisError(f"{trace} has nothing to show; record a program that prints something")
+    return Source(frames, folder, cast if has_cast else None, _read_soul(trace / SOUL))
+
+
+def _read_soul(path: Path) -> list[Json]:
+    rows = []
+    for number, line in enumerate(path.read_bytes().splitlines(True) if path.is_file() else [], 1):
+        if not line.strip():
+            continue
+        try:
+            rows.append(parse_json(line, f"{path}, line {number},"))
+        except TermvisError:
+            if line.endswith(b"\n"):
+                raise
+            break  # its writer was killed
+        wire.validate(_Feeling, rows[-1], f"{path}, line {number}")
+    return sorted(rows, key=lambda row: row["ts"])
