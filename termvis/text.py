@@ -11,6 +11,7 @@ _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _LINE_BREAK = r"(?<=[!-~])[ │┃\r]*\n[ │┃]*(?=[!-~])"
 _LONG_WORD = 16
+_TEST_NAME = r"\btest_\w+: $"  # `test_token: failed again` assigns nothing
 
 #: Secrets that are known by their shape. One counts only at the start of a word.
 _SHAPES = (
@@ -22,20 +23,25 @@ _SHAPES = (
     r"-----BEGIN ?[A-Z ]{0,30}PRIVATE ?KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|\Z)",
 )
 _NAME = (
-    r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|auth)|secret|token|credentials?|cookie"
-    r"|(?:api|access|private|account|_)[_-]?key)"
+    r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|auth)|authorization|secret|token|credentials?|cookie"
+    r"|(?:api|access|private|account|secret|signing|encryption|_)[_-]?key)"
 )
-_VALUE = r"""(?P<secret>"[^"\n]*"?|'[^'\n]*'?|[^\s"'│┃]+)"""
+_ASSIGN = r"""\\?["']?[ \t]*(?::[ \t]*(?:str|[Ss]tring)[ \t]*=|=>|:=|=(?!=)|:(?!:))[ \t]*"""
+_VALUE = r"""(?P<secret>\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'│┃]+)"""
+_CONDITION = "(?:not|missing|required|invalid|incorrect|wrong|expired|empty|unset|undefined|null|none|too|still)"
 #: Secrets that are known by what stands before them, which stays.
 _LABELLED = (
     r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,200})@",
+    r"""(?i)\bcookie: ?(?P<secret>[^\s=]{1,80}=[^"'\n]*)""",
     r"hooks\.slack\.com/services/(?P<secret>\S+)",
     r"(?i)\b(?:bearer|authorization:\s*(?:basic|token))\s+(?P<secret>[\w.~+/=-]{8,})",
     # `test_token::case`, `token == 1` and go's `--- PASS: TestCart` assign nothing.
-    rf"""(?i)(?<!--- ){_NAME}(?:[_-]\w{{1,20}}){{0,2}}["']?[ \t]*(?:=(?!=)|:(?!:))[ \t]*{_VALUE}""",
-    rf"(?i)(?:--[\w-]{{0,30}}?{_NAME}|\b(?:pass(?:word|phrase)|api key|token) is|_secret_access_key)[ \t]+{_VALUE}",
+    rf"""(?i)(?<!--- )(?!(?<=tests )pass:|(?<=checks )pass:){_NAME}(?:[_-]\w{{1,20}}){{0,2}}{_ASSIGN}{_VALUE}""",
+    rf"(?i)(?:--[\w-]{{0,30}}?{_NAME}|_secret_access_key)[ \t]+{_VALUE}",
+    rf"(?i)\b(?:pass(?:word|phrase)|api key|token) is[ \t]+(?!{_CONDITION}[.,;:]?(?:\s|$)){_VALUE}",
     rf"\b(?:mysql\w*\b[^|;&\n]{{0,200}}? -p|sshpass -p ?|login\b[^|;&\n]{{0,200}}? -p ){_VALUE}",
     rf"\bcurl\b[^|;&\n]{{0,200}}? (?:-u|--user) ?[^\s:]{{1,200}}:{_VALUE}",
+    r"\b(?:echo|printf) (?P<secret>[^|\n]{1,200}?) ?\| ?(?:sudo\b[^|;&\n]{0,20} -\w*S|[^|;&\n]{0,200}--password-stdin)",
     r"(?P<secret>(?:^[ │┃]*[A-Za-z0-9+/=]{1,80}[ │┃]*\n){1,100}+)[ │┃]*-----END [A-Z ]{0,30}PRIVATE KEY",
 )
 
@@ -95,6 +101,8 @@ def _secrets(text: str, origin: range | list[int], original: str) -> Iterator[tu
             at = found.end()
     for pattern in labelled:
         for found in pattern.finditer(text):
+            if re.search(_TEST_NAME, text[max(0, found.start() - 80) : found.start("secret")]):
+                continue
             yield origin[found.start("secret")], origin[found.end("secret") - 1] + 1
 
 

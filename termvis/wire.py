@@ -59,7 +59,8 @@ class _IsoTime:
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         from pydantic_core import core_schema
 
-        moment = core_schema.datetime_schema(tz_constraint="aware", ge=datetime.fromtimestamp(0, UTC))
+        first, last = datetime.fromtimestamp(0, UTC), datetime(9999, 1, 1, tzinfo=UTC)
+        moment = core_schema.datetime_schema(tz_constraint="aware", ge=first, le=last)
         return core_schema.no_info_after_validator_function(datetime.timestamp, moment)
 
 

@@ -22,7 +22,15 @@ SECRETS = [
     (f"export AWS_SECRET_ACCESS_KEY={BODY}/x", BODY),
     ("deploy --api-key hunter2hunter2", "hunter2hunter2"),
     ("mysql -u root -pSw0rdfish99 shop", "Sw0rdfish99"),
+    ("curl -H 'Cookie: a=1; sid=Zq7xW2mK9pL4' x", "Zq7xW2mK9pL4"),
     ("curl -u admin:Letm3inplease https://x", "Letm3inplease"),
+    (r'curl -d "{\"password\":\"Hunter2xyz\"}"', "Hunter2xyz"),
+    ("'password' => 'Hunter2xyz'", "Hunter2xyz"),
+    ('password := "Hunter2xyz"', "Hunter2xyz"),
+    ('password: str = "Hunter2xyz"', "Hunter2xyz"),
+    ('secretKey: "Hunter2xyz"', "Hunter2xyz"),
+    ("curl -H 'Authorization: Hunter2xyz'", "Hunter2xyz"),
+    ("echo Hunter2xyz | sudo -S make install", "Hunter2xyz"),
 ]  # fmt: skip
 
 
@@ -51,6 +59,7 @@ def test_secrets_go_also_where_a_screen_has_wrapped_them(line, secret):
         "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
         "pip install scikit-learn task-runner-for-everything2",
         "https://example.com:8080/a/b@c",
+        "test_refresh_token: same failure as on Tuesday",
         "12 passed in 2.38s",
     ],
 )

@@ -1,5 +1,6 @@
 """A soul's way to its provider: whether there is one, how it is doing, and what it has cost."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from math import inf
 from typing import Literal
@@ -24,13 +25,20 @@ class Voice:
         self.last = Run()  # the latest that sent anything, or failed
         self.calls = self.tokens = self._calling = self._failures = 0
         self._resting_until = -inf
+        self._under_way: set[asyncio.Future[Run]] = set()
 
     def configure(self, values: Json, environ: Mapping[str, str]) -> None:
-        """A change of provider or key ends a back-off."""
-        settings = from_json(values)
+        """A change of provider or key ends a back-off. A change in what is allowed ends the calls under way."""
+        settings, allowed = from_json(values), self._allowed
         if (settings.cognition, environ) != (self.settings.cognition, self._environ):
             self._resting_until, self._failures = -inf, 0
         self.settings, self._values, self._environ = settings, values, environ
+        for work in self._under_way if allowed != self._allowed else ():
+            work.cancel()
+
+    @property
+    def _allowed(self) -> object:
+        return self.absence, self.settings.security.network, self.settings.cognition
 
     @property
     def absence(self) -> str:
@@ -90,6 +98,13 @@ class Voice:
         return await self._run(Job("embed", {"texts": texts}, self._values, self._environ))
 
     async def _run(self, job: Job) -> Run:
-        run = await self._runner(job)
+        self._under_way.add(work := asyncio.ensure_future(self._runner(job)))
+        work.add_done_callback(self._under_way.discard)
+        try:
+            run = await work
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            return Run(silence="the call was broken off, since the settings changed")
         self.calls, self.tokens = self.calls + run.calls, self.tokens + run.tokens
         return run

@@ -115,8 +115,9 @@ def take_lines(session: str, now: float) -> list[bytes] | None:
             )
     except FileNotFoundError:
         return None
-    except ValueError:
-        raise OSError(f"{cursor_path} is damaged; delete it") from None
+    except (ValueError, TypeError, AttributeError):
+        log.warning("%s is damaged; delete it", cursor_path)
+        return None
     return [] if now - found.st_mtime > STALE_S else taken.split(b"\n")[bool(mid_line) :]
 
 

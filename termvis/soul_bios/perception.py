@@ -73,6 +73,7 @@ class Trouble:
     failures: int = 0
     command: str = ""
     is_check: bool = False
+    runner: str = ""
 
 
 def own_name(kind: str) -> str:
@@ -108,12 +109,14 @@ def perceive(signal: SignalEvent, trouble: Trouble) -> tuple[Percept, Trouble]:
         or signal.kind.startswith(("test.", "build."))
         or bool(command and re.search(_CHECK, command))
     )
-    # An `ls` that works says nothing about the tests that failed.
-    recovered = kind == Kind.TOOL_SUCCESS and trouble.failures > 0 and (is_check or command == trouble.command)
+    # An `ls` or a linter that works says nothing about the tests that failed.
+    runner = str(signal.payload.get("runner", ""))
+    checks_again = is_check and trouble.runner in f"{runner} {command}"
+    recovered = kind == Kind.TOOL_SUCCESS and trouble.failures > 0 and (checks_again or command == trouble.command)
     urgency = min(1.0, trouble.failures / 4) if kind == Kind.TOOL_FAILURE else 0.0
     percept = Percept(signal, kind, hazard, risk, urgency, is_check, trouble.failures, recovered)
     if kind == Kind.TOOL_FAILURE:
-        return percept, Trouble(trouble.failures + 1, command, is_check or trouble.is_check)
+        return percept, Trouble(trouble.failures + 1, command, is_check or trouble.is_check, runner or trouble.runner)
     # A stray command that failed is forgotten with its turn. Failing checks stand until they pass.
     forgotten = kind == Kind.USER_SUBMIT and not trouble.is_check
     return percept, Trouble() if recovered or forgotten else trouble

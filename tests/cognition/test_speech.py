@@ -196,3 +196,25 @@ def test_the_persona_and_the_language_reach_the_style_stage(server):
     style = soul.engine.voice.last.sent[2]
     assert all(part in style["system"] for part in ("Japanese", "140", "matter-of-fact", "vivid", "an emoji"))
     assert all(part in style["user"] for part in ("pair", "dry", "observant"))
+
+
+def test_no_further_stage_is_sent_once_consent_is_withdrawn(server):
+    asked, go, soul = threading.Event(), threading.Event(), Soul(server)
+    server.answer = lambda name, body: (asked.set(), go.wait(20), answers()(name, body))[-1]
+
+    async def story():
+        soul.hear(FAILURE)
+        await asyncio.to_thread(asked.wait, 20)
+        soul.engine.voice.configure(settings_for(server) | {"security": {"network": False}}, {})
+        go.set()
+        await soul.engine.settled()
+
+    asyncio.run(story())
+    assert (len(server.requests), soul.engine.says, soul.engine.voice.status) == (1, None, "none")
+
+
+def test_a_linter_that_passes_says_nothing_about_the_tests(server):
+    frame = (soul := Soul(server)).live(FAILURE, (Kind.TOOL_SUCCESS, {"command": "ruff check ."}))
+    assert (len(server.requests), frame.says.main) == (3, SENTENCE)
+    assert "recovered" not in [fact.kind for fact in frame.facts]
+    assert "recovered" in [fact.kind for fact in soul.live(PASS).facts]

@@ -56,3 +56,13 @@ def test_a_line_for_a_pane_shows_in_its_rail(tmux):
     tmux.puppet("termvis", "tmux", "--").reaches("idle")
     append('{"reply": "The deploy is through."}\n[]\n', "%0")
     until(lambda: all(text in tmux.screen(tmux.rail()) for text in ("The deploy is through.", "skipped a line")))
+
+
+def test_a_damaged_cursor_is_reported_and_holds_up_no_other_file(start_sidecar):
+    for session, damage in (("a", "[]"), ("z", '{"offset": "x"}')):
+        append('{"kind": "lost"}\n', session)
+        with open(os.path.join(event_files.folder(), ".cursors", session), "w") as cursor:
+            cursor.write(damage)
+    append('{"kind": "one"}\n')
+    sidecar = start_sidecar()
+    until(lambda: kinds(sidecar) == ["one"] and sidecar.errors.read_text().count("is damaged") == 2)

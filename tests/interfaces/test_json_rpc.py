@@ -1,15 +1,23 @@
+import asyncio
 import hashlib
 import json
 import os
 import random
 import socket
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from termvis.config.providers import chosen
 from termvis.sidecar.client import Client, RpcError
+from termvis.sidecar.operations import guards
+from termvis.sidecar.operations.sessions import Sessions
+from termvis.sidecar.operations.table import methods
+from termvis.sidecar.rpc import Peer
+from termvis.sidecar.souls import Souls
 from tests.live.test_settings import configure
 from tests.soul_bios.test_engine import SCHEMA
 from tests.tmux_server import TERMVIS, until
@@ -78,7 +86,12 @@ def test_ingest_tick_and_export(sidecar):
 
 
 def test_what_enters_is_redacted_and_keystrokes_are_dropped(sidecar):
-    events = [{"kind": "x", "payload": {"db": {"password": "hunter2"}, "text": "TOKEN=hunter2"}}]
+    events = [
+        {
+            "kind": "x",
+            "payload": {"db": {"password": "hunter2"}, "text": "TOKEN=hunter2", "argv": ["--token", "hunter2"]},
+        }
+    ]
     sidecar.call("signal.ingest", events=[*events, {"kind": "user.typing", "payload": {"text": "hunter2"}}])
     frame = sidecar.call("soul.tick")
     assert (len(frame["signals"]), "hunter2" in json.dumps(frame)) == (2, False)
@@ -216,3 +229,31 @@ def test_fuzzing_finds_no_internal_error(sidecar):
             params = {"events": [{"kind": "tool.failure", "payload": noise(dice)} | noise(dice)]}
         (reply,) = exchange(sidecar.path, json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params}))
         assert gist(reply) in ((key, None), (key, -32602), (key, -32001)), (method, params)
+
+
+def test_auto_picks_from_the_keys_of_the_souls_own_pane():
+    souls = Souls(lambda: 0.0)
+    own, bare = souls.create("%0", "%0"), souls.create("%2", "%2")
+    own.flags = bare.flags = {"security": {"network": True}, "cognition": {"llm": {"provider": "auto"}}}
+    souls.receive_keys("%0", {"ANTHROPIC_API_KEY": "mine"})
+    souls.receive_keys("%1", {"OPENAI_API_KEY": "another's"})
+    voices = own.engine.voice, bare.engine.voice
+    assert [chosen(one.settings.cognition.llm, one._environ) for one in voices] == ["anthropic", "openai"]
+
+
+def test_long_texts_are_redacted_off_the_loop_however_few_the_events(monkeypatch):
+    threads, signal_from = [], guards.signal_from
+    monkeypatch.setattr(guards, "signal_from", lambda *it: threads.append(threading.get_ident()) or signal_from(*it))
+    ingest = methods(Sessions(Souls(lambda: 0.0), "/"))["signal.ingest"]
+
+    async def send():
+        return await ingest(Peer(), {"events": [{"payload": {"text": "a\n" * 2500}}]})
+
+    assert asyncio.run(send())["accepted"] == 1
+    assert threads != [threading.get_ident()]
+
+
+def test_a_time_that_cannot_be_written_back_is_refused(sidecar):
+    with pytest.raises(RpcError, match="ts"):
+        sidecar.call("signal.ingest", events=[{"ts": "9999-12-31T23:59:59-23:00"}])
+    SCHEMA.validate(sidecar.call("soul.tick"))

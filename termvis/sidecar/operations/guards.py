@@ -52,6 +52,10 @@ def _kept(value: Any, depth: int, budget: list[int]) -> Any:
         return None if isinstance(value, int) and abs(value) > 2**53 else value
     if depth >= _MAX_DEPTH or budget[0] <= 0:
         return "…"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        line = " ".join(item[:_MAX_TEXT] for item in value[:_MAX_MEMBERS])
+        if redact(line) != line:  # as in the arguments of a command, where one word names the next
+            return _kept(line, depth, budget)
     if isinstance(value, list):
         return [_kept(item, depth + 1, budget) for item in value[:_MAX_MEMBERS]]
     return {
