@@ -29,3 +29,4 @@ class View(Record):
     """What differs from the defaults, for this host's project and launch."""
     others: tuple[Other, ...] = ()
     muted: bool = False
+    recording: bool = False

@@ -25,6 +25,8 @@ SECTIONS = {
     "Look closer": {
         "explain": "Show why a host has its state, and its soul its mood.",
         "replay": "Read a recording of a host, offline.",
+        "record": "Record every frame of a program, a pane or a tape.",
+        "view": "Open a trace in the browser, frame by frame.",
         "memory": "Show, search or erase what is remembered of this project.",
     },
     "Pictures": {

@@ -1,8 +1,10 @@
 """The server on stdio, on the official SDK."""
 
 import asyncio
+import base64
 import json
 import logging
+import os
 from typing import Any
 
 from mcp import types
@@ -13,6 +15,7 @@ from termvis import __version__, untrusted, wire
 from termvis.errors import TermvisError
 from termvis.mcp.route import Route
 from termvis.mcp.tools import Tool, soul_tools
+from termvis.mcp.trace_tools import Terminals
 from termvis.sidecar.operations.parameters import Session
 from termvis.sidecar.rpc import MAX_LINE
 
@@ -32,6 +35,9 @@ def make_server(tools: dict[str, Tool]) -> Server[Any]:
             answer = await tools[params.name].handler(untrusted.parse_json(arguments, "the arguments"))
         except TermvisError as error:
             return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
+        if isinstance(answer, bytes):
+            image = types.ImageContent(type="image", data=base64.b64encode(answer).decode(), mime_type="image/png")
+            return types.CallToolResult(content=[image])
         text = answer if isinstance(answer, str) else json.dumps(answer)
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)])
 
@@ -42,14 +48,16 @@ def make_server(tools: dict[str, Tool]) -> Server[Any]:
 
 async def serve() -> None:
     logging.basicConfig(format="termvis: %(message)s")
-    route = Route()
-    server, configuring = make_server(soul_tools(route)), asyncio.create_task(route.own.configurer.run())
+    route, terminals = Route(), Terminals(os.getcwd())
+    server = make_server(soul_tools(route) | terminals.tools())
+    configuring = asyncio.create_task(route.own.configurer.run())
     try:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
     finally:
         configuring.cancel()
         route.own.close()
+        terminals.close()
 
 
 def _described(name: str, tool: Tool) -> types.Tool:

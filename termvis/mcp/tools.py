@@ -10,8 +10,8 @@ from termvis.mcp.route import Route
 from termvis.sidecar.operations import parameters as asks
 from termvis.wire import Json
 
-#: Takes the arguments, and gives text or JSON.
-Handler = Callable[[Json], Awaitable[str | Json]]
+#: Takes the arguments, and gives text, JSON or a PNG.
+Handler = Callable[[Json], Awaitable[str | Json | bytes]]
 
 
 class Tool(NamedTuple):

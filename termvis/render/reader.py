@@ -38,6 +38,8 @@ class Reader:
         if not last and self._soul.enabled and (note := text(self._soul.narration)):
             sentences.append(self._say.about(self._say("read.says.user"), note))
         sentences += self._warning(view.frame)
+        if view.recording != bool(last and last.recording):
+            sentences.append(self._say("read.recording" if view.recording else "read.recording.stopped"))
         if view.problem and not (last and last.problem == view.problem):
             sentences.append(self._say.about(self._say("read.problem"), text(view.problem)))
         return [line if line[-1] in ".?!…。？！" else line + self._say("stop") for line in sentences]

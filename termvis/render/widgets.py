@@ -71,6 +71,7 @@ class Widgets:
         self._frame = view.frame if view else None
         self.panel = Panel(view, styles, say, self.soul)
         self._others, self._muted = view.others if view else (), bool(view and view.muted)
+        self._recording = bool(view and view.recording)
         self._problem = text(view.problem) if view else ""
         self._state = view.frame.host.state.value if view else "connecting"
         self._detail = (text(view.frame.host.detail) if view else "") or text(settings.life.message)
@@ -82,7 +83,10 @@ class Widgets:
         profile = "" if self._settings.profile == "default" else text(self._settings.profile)[:16]
         host = text(self._frame.host.name)[:16] if self._frame else ""
         right = self._ink(" · ".join(filter(None, (self._say("muted") * self._muted, profile, host))), "muted")
-        return self._beating(lambda tick: fit(self._heart("●", tick) + name, width, right, keep=8))
+        if self._recording:  # it takes the host's place, so that a narrow rail has room for it
+            right = self._ink(f"● {self._say('recording')}", "error bold")
+        keep = 0 if self._recording else 8
+        return self._beating(lambda tick: fit(self._heart("●", tick) + name, width, right, keep=keep))
 
     def state(self, width: int, with_detail: bool = False) -> Row:
         """It reaches one cell further on each side than the other rows, so that it can be a bar."""

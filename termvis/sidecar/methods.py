@@ -33,6 +33,7 @@ class PaneMethods:
             "sidecar.hold": self.hold,
             "host.next": self.next_host,
             "host.subscribe": self.follow_hosts,
+            "output.subscribe": self.follow_output,
             "signal.subscribe": self.follow_signals,
             "view.subscribe": self.follow_views,
         }
@@ -94,6 +95,13 @@ class PaneMethods:
         soul = (await self._watch(params)).soul
         self._souls.add_viewer(soul, Viewer(peer, _text(params, "viewer")))
         return {"sessionId": soul.engine.session_id}
+
+    async def follow_output(self, peer: Peer, params: Json) -> Json:
+        from termvis.sidecar import recorders
+
+        watch = await self._watch(params)
+        await recorders.add(peer, watch, self._watcher, self._souls)
+        return {"host": watch.observer.context.name}
 
     async def follow_signals(self, peer: Peer, params: Json) -> Json:
         only = (await self._watch(params)).soul if "pane" in params else None

@@ -12,6 +12,7 @@ from termvis import wire
 from termvis.cognition.intelligent import IntelligentEngine
 from termvis.cognition.jobs import run_in_child
 from termvis.cognition.recollector import Recollector
+from termvis.config import providers
 from termvis.config.load import Loaded, Values, load, merge, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.memory import Memory
@@ -52,6 +53,7 @@ class Soul:
     born: float = 0.0
     folder: str = "/"
     viewers: list[Viewer] = field(default_factory=list)
+    recorders: list[Callable[[str, bytes], None]] = field(default_factory=list)  # told what happens in its pane
     files: Loaded = field(default_factory=lambda: Loaded({}, [], []))
     flags: Values = field(default_factory=dict)  # from the launch, and from clients since
     values: Values = field(default_factory=dict)  # both together
@@ -108,8 +110,11 @@ class Souls:
         reply = soul.settings.life.soul.reply
         soul.files, soul.values = files, merge(files.values, soul.flags)
         soul.settings = from_json(soul.values)
-        handed = [*self._keys.values(), self._keys.get(soul.pane or "", {})]
-        soul.engine.voice.configure(soul.values, ChainMap(*reversed(handed), dict(os.environ)))
+        own = self._keys.get(soul.pane or "", {})
+        # Another pane's key must not decide where `auto` sends this one's work.
+        name = providers.chosen(soul.settings.cognition.llm, own)
+        values = merge(soul.values, {"cognition": {"llm": {"provider": name}}}) if name else soul.values
+        soul.engine.voice.configure(values, ChainMap(own, *reversed(self._keys.values()), dict(os.environ)))
         self._give_memory(soul)
         if soul.settings.life.soul.reply not in ("", reply):
             self.speak(soul, Says(excerpt(soul.settings.life.soul.reply, 500), self.clock(), "user"))
@@ -198,7 +203,14 @@ class Souls:
             frame = frame or soul.engine.tick(self.clock())
             others = tuple(other for other in self.needing if other.pane != soul.pane)
             view = View(
-                frame, visible, soul.engine.voice.status, self.problem_of(soul), soul.values, others, self.muted
+                frame,
+                visible,
+                soul.engine.voice.status,
+                self.problem_of(soul),
+                soul.values,
+                others,
+                self.muted,
+                bool(soul.recorders),
             )
             if (gist := _gist(view)) != viewer.shown:
                 viewer.shown = gist
@@ -224,6 +236,7 @@ def _gist(view: View) -> tuple[Any, ...]:
         view.settings,
         view.others,
         view.muted,
+        view.recording,
         feeling,
         mood.tags,
         frame.presence.mode,

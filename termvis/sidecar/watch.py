@@ -63,9 +63,9 @@ class Watch:
 
     @property
     def is_abandoned(self) -> bool:
-        """A shell with no host in it, whose rail has been closed."""
+        """A shell with no host in it, whose rail has been closed or whose recording has ended."""
         is_bare_shell = self.request.name in SHELLS and self.observer.profile.name == GENERIC
-        is_shown = self.pane.id in self._souls.survey.rails or bool(self.soul.viewers)
+        is_shown = self.pane.id in self._souls.survey.rails or bool(self.soul.viewers or self.soul.recorders)
         return self._had_rail and not is_shown and is_bare_shell and self.request.pid == self.pane.pid
 
     def follow(self, pane: Pane, processes: Processes) -> bool:
@@ -77,7 +77,7 @@ class Watch:
         self.asked, self._awaits_survey = self.asked or request is not None, False
         if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
             self._begin(request or Request(), processes)
-        self._had_rail |= pane.id in self._souls.survey.rails
+        self._had_rail |= pane.id in self._souls.survey.rails or bool(self.soul.recorders)
         process = processes.get(self.request.pid)
         if pane.dead or process is None:
             return False
@@ -116,7 +116,6 @@ class Watch:
 
     def claim_pipe(self) -> bool:
         """For a recording, which is the user asking anew. False if someone else holds the pipe."""
-        self._had_rail = True  # a shell goes with its recording, as it would with its rail
         if self._pipe == "theirs" and not self.pane.piped:
             self._pipe, self._pipe_requested = "", False
         return self._pipe == "ours" or not self.pane.piped
@@ -245,7 +244,8 @@ class Watch:
 
     def _on_pipe_closed(self) -> None:
         self.close_pipe()
-        self._tell_recorders("unpiped")
+        if self.observer.context.state is not State.EXITED:  # or else we have closed it ourselves
+            self._tell_recorders("unpiped")
         self._pipe, self._must_look = "theirs", True
         self.observer.reports.forget()  # they are sent only on change, and we would miss the next
         self._wake()

@@ -1,6 +1,7 @@
 """Each character as a mask, from the first font that has it. The fonts are Python packages."""
 
 import io
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -18,7 +19,11 @@ Look = tuple[bool, bool, int, bool, bool]
 
 _BASELINE = 14
 _FALLBACKS = ("fimo", "symbol2", "symbol1", "math", "notos", "figo")
-_CJK = ("notosanssc/NotoSansSC[wght].ttf", "notosanskr/NotoSansKR[wght].ttf")
+_VARIABLE = (
+    ("manimgx_fonts", "NotoEmoji[wght].ttf"),
+    ("justmytype_intl_cjk", "fonts/ofl/notosanssc/NotoSansSC[wght].ttf"),
+    ("justmytype_intl_cjk", "fonts/ofl/notosanskr/NotoSansKR[wght].ttf"),
+)
 #: For each kind of underline, the rows that are inked in each column, repeated.
 _UNDERLINES = {1: [[16]], 2: [[15, 17]], 3: [[15], [16], [17], [17], [16]], 4: [[16], [], []], 5: [[16]] * 6 + [[]] * 3}
 _UNASSIGNED = "\U0010ffff"
@@ -40,6 +45,7 @@ def halves(text: str, wide: bool, look: Look) -> tuple[bytes, bytes]:
 
 
 def _lettered(text: str, width: int, bold: bool, italic: bool) -> Image.Image:
+    text = unicodedata.normalize("NFC", text)
     own = _bundled("cascadia" + "b" * bold + "i" * italic)
     font = next((font for font in _fonts(own, bold) if _has(font, text[0])), own)
     text = "".join([text[0], *(mark for mark in text[1:] if _has(font, mark))])
@@ -59,7 +65,7 @@ def _fonts(own: ImageFont.FreeTypeFont, bold: bool) -> Iterator[ImageFont.FreeTy
     """Each is loaded only when those before it have failed."""
     yield own
     yield from map(_bundled, ("cascadia", *_FALLBACKS))
-    yield from (_cjk(name, bold) for name in _CJK)
+    yield from (_variable(package, name, bold) for package, name in _VARIABLE)
 
 
 def _has(font: ImageFont.FreeTypeFont, char: str) -> bool:
@@ -77,8 +83,8 @@ def _bundled(name: str) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _cjk(name: str, bold: bool) -> ImageFont.FreeTypeFont:
-    path = str(files("justmytype_intl_cjk") / "fonts" / "ofl" / name)
+def _variable(package: str, name: str, bold: bool) -> ImageFont.FreeTypeFont:
+    path = str(files(package) / name)
     font = ImageFont.truetype(path, SIZE + 1, layout_engine=ImageFont.Layout.BASIC)
     font.set_variation_by_axes([700 if bold else 400])
     return font

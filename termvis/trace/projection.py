@@ -4,7 +4,8 @@ from collections import deque
 from pathlib import Path
 
 from termvis.emulator.cast import Event, read_cast
-from termvis.trace.tracer import DEBOUNCE_MS, MAX_FRAMES, FrameTracer
+from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
+from termvis.trace.tracer import FrameTracer
 from termvis.wire import Json
 
 

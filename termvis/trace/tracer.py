@@ -17,9 +17,9 @@ from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
 from termvis.trace.index import INDEX, read_index
 from termvis.trace.painter import Painter
+from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
 from termvis.wire import Json
 
-DEBOUNCE_MS, MAX_FRAMES = 16, 10_000
 #: Output that never pauses gives a frame this often, or each debounce time if that is longer.
 MAX_WAIT_MS = 100
 _PREVIEW = 80

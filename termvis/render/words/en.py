@@ -98,6 +98,7 @@ WORDS = {
     "fact.hostError": "host error",
     "fact.turn": "last turn took {time}",
     "muted": "muted",
+    "recording": "REC",
     "fact.recap": "while you were away",
     "fact.recap.timed": "worked {time} while you were away",
     "fact.recap.more": " (and {n} earlier)",
@@ -147,5 +148,7 @@ WORDS = {
     "read.says.model": "{name} says",
     "read.says.host": "{host} says",
     "read.says.user": "Your note",
+    "read.recording": "This pane is being recorded",
+    "read.recording.stopped": "The recording has stopped",
     "read.problem": "termvis has a problem",
 }

@@ -91,6 +91,7 @@ WORDS = {
     "fact.hostError": "ホストのエラー",
     "fact.turn": "前回の所要時間は{time}",
     "muted": "ミュート",
+    "recording": "録画中",
     "fact.recap": "離席中",
     "fact.recap.timed": "離席中に{time}作業",
     "fact.recap.more": "（ほか{n}件）",
@@ -140,5 +141,7 @@ WORDS = {
     "read.says.model": "{name} より",
     "read.says.host": "{host} より",
     "read.says.user": "あなたのメモ",
+    "read.recording": "このペインを録画しています",
+    "read.recording.stopped": "録画を終了しました",
     "read.problem": "termvis で問題が発生しました",
 }

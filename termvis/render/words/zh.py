@@ -91,6 +91,7 @@ WORDS = {
     "fact.hostError": "宿主出错",
     "fact.turn": "上一轮用时{time}",
     "muted": "已静音",
+    "recording": "录制中",
     "fact.recap": "你离开期间",
     "fact.recap.timed": "你离开期间工作了{time}",
     "fact.recap.more": "（此前还有{n}次）",
@@ -140,5 +141,7 @@ WORDS = {
     "read.says.model": "{name} 说",
     "read.says.host": "{host} 说",
     "read.says.user": "你的备注",
+    "read.recording": "正在录制此窗格",
+    "read.recording.stopped": "录制已停止",
     "read.problem": "termvis 遇到问题",
 }

@@ -1,0 +1,58 @@
+"""Plays a tape into a terminal of its own."""
+
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+
+from termvis import files
+from termvis.launcher.host import Host
+from termvis.trace.recording import Recording
+from termvis.trace.tape import Step, Tape, located
+from termvis.trace.terminal import Terminal
+
+#: The longest wait for the screen to catch up with what was typed.
+SETTLE_S = 1.0
+#: A tape plays alike for everyone, and stays out of the user's history.
+_BARE = {"bash": ["--noprofile", "--norc"], "zsh": ["-f"], "fish": ["--no-config", "--private"]}
+_VARIABLES = {"PS1": "$ ", "PROMPT_COMMAND": "", "HISTFILE": os.devnull, "ENV": ""}
+
+
+def play(tape: Tape, recording: Recording) -> None:
+    name, *arguments = tape.shell
+    argv = [os.path.abspath(Host.find(tape.shell).path), *(arguments or _BARE.get(os.path.basename(name), []))]
+    with closing(Terminal(argv, (tape.cols, tape.rows), os.getcwd(), _VARIABLES, recording)) as terminal:
+        terminal.settle(SETTLE_S)
+        hidden, shots = False, 0
+        for step in tape.steps:
+            with located(step.place):
+                if step.verb == "screenshot":
+                    shots += 1
+                    _photograph(terminal, Path(step.text or recording.folder / f"screenshot-{shots}.png"))
+                elif step.verb not in ("hide", "show"):
+                    _act(terminal, step)
+                elif hidden != (step.verb == "hide"):
+                    terminal.settle(SETTLE_S)
+                    hidden = not hidden
+                    (terminal.hide if hidden else terminal.show)()
+        terminal.settle(SETTLE_S)
+
+
+def _act(terminal: Terminal, step: Step) -> None:
+    if step.verb == "sleep":
+        time.sleep(step.seconds)
+    elif step.verb == "expect":
+        terminal.expect(step.text, step.seconds)
+    else:
+        send = terminal.press if step.verb == "key" else terminal.type
+        for piece in step.text if step.verb == "type" and step.seconds else [step.text] * step.repeats:
+            send(piece)
+            time.sleep(step.seconds)
+
+
+def _photograph(terminal: Terminal, path: Path) -> None:
+    terminal.settle(SETTLE_S)
+    picture = terminal.png()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "xb", opener=files.private) as file:
+        file.write(picture)
