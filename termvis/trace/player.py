@@ -15,7 +15,7 @@ from termvis.trace.terminal import Terminal
 SETTLE_S = 1.0
 #: A tape plays alike for everyone, and stays out of the user's history.
 _BARE = {"bash": ["--noprofile", "--norc"], "zsh": ["-f"], "fish": ["--no-config", "--private"]}
-_VARIABLES = {"PS1": "$ ", "PROMPT_COMMAND": "", "HISTFILE": os.devnull, "ENV": ""}
+_VARIABLES = {"PS1": "$ ", "PROMPT_COMMAND": "", "HISTFILE": os.devnull, "INPUTRC": os.devnull, "ENV": ""}
 
 
 def play(tape: Tape, recording: Recording) -> None:

@@ -18,6 +18,7 @@ from tests.trace.traces import frames, last_frame, output, record
 def test_a_tape_is_played_without_the_users_configuration(home):
     (home / ".tmux.conf").write_text("run-shell 'touch ~/configured'")
     (home / ".bashrc").write_text("touch ~/configured")
+    (home / ".inputrc").write_text('"e": "?"\n')
     (home / "parts").mkdir()
     (home / "parts/hidden.tape").write_text('Hide\nType "word=sesame; clear"\nEnter\nShow\n')
     (home / "a.tape").write_text(
@@ -31,8 +32,10 @@ def test_a_tape_is_played_without_the_users_configuration(home):
         Source parts/hidden.tape
         Type "never"
         Ctrl+U
-        Type@5ms "echo \\"${#word} 你好 #{pane_id};\\" xx"
+        Type@5ms "Xecho \\"${#word} 你好 #{pane_id};\\" xx"
         Backspace 2
+        Home
+        Delete
         Enter
         Expect "6 你好" timeout=20s
         Sleep 10ms
