@@ -179,7 +179,8 @@ class Terminals:
 
     def _permitted(self, asked: Start) -> tuple[list[str], str, dict[str, str]]:
         """The program is found from our folder and on our PATH, whatever the client gives."""
-        if not guards.may_run(asked.command[0], from_json(load(self._project).values)):
+        settings = from_json(load(self._project).values)
+        if not guards.may_run(asked.command[0], settings):
             raise TermvisError(f"{excerpt(asked.command[0])!r} is not in security.execAllowlist; the user can add it")
         for name, value in asked.env.items():
             if not (_HARMLESS_NAME.fullmatch(name) and _HARMLESS_VALUE.fullmatch(value)):
@@ -189,6 +190,8 @@ class Terminals:
         cwd = Path(os.path.realpath(os.path.join(self._project, asked.cwd)))
         if not (cwd.is_relative_to(self._project) and cwd.is_dir()):
             raise TermvisError(f"cwd must be a folder inside {self._project}")
+        if asked.command[0] == "chafa":  # allowed by default, so it must not show what a client may not have read
+            guards.check_chafa_arguments(asked.command[1:], str(cwd), self._project, settings)
         path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))  # a #! line must not search `cwd`
         return (
             [os.path.abspath(Host.find(asked.command).path), *asked.command[1:]],

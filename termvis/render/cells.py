@@ -75,4 +75,6 @@ def _may_break(line: Line, at: int) -> bool:
     text = line[at][0]
     if text == " ":
         return not line[at - 1][0].isdigit()  # "11 passed" stays together
+    if line[at - 1][0] == "/" or (line[at - 1][0] == ":" == line[at - 2][0]):  # inside a path, or a test's name
+        return True
     return text not in "、。，！？：）」ーっゃゅょッャュョ" and (not line[at - 1][0] or cell_len(text) == 2)

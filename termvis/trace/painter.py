@@ -43,7 +43,7 @@ def _strip(row: tuple[Cell, ...]) -> bytes:
     for cell, (following, _) in zip(row, [*row[1:], Cell()], strict=True):
         text, style = cell
         if style is not last:
-            (ink, paper, look), last = _appearance(style), style
+            (ink, paper, look), last = appearance(style), style
         inks.append(ink)
         papers.append(paper)
         if style.hidden:
@@ -65,7 +65,7 @@ def _strip(row: tuple[Cell, ...]) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _appearance(style: Style) -> tuple[bytes, bytes, glyphs.Look]:
+def appearance(style: Style) -> tuple[bytes, bytes, glyphs.Look]:
     ink, paper = _rgb(style.fg) or FOREGROUND, _rgb(style.bg) or BACKGROUND
     if style.reverse:
         ink, paper = paper, ink

@@ -67,3 +67,18 @@ def test_a_reply_reaches_the_rail_of_its_own_pane_and_no_other(tmux, home):
     until(lambda: all(text in tmux.screen(tmux.rail()) for text in ("Found the cause.", "from the host", "Ada")))
     _, ((unsure, failed), (frame, _)) = converse(tmux.inside, home, calls[0], ("soul_tick", {"sessionId": other}))
     assert (failed, "ambiguous" in unsure, "says" in json.loads(frame)["frame"]) == (True, True, False)
+
+
+@pytest.mark.parametrize("argument", ["../outside.png", "--files=list.txt"])
+def test_the_default_allowlist_gives_no_way_to_an_image_outside_the_project(home, tmp_path, argument):
+    (tmp_path / "project").mkdir()
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "outside.png")
+
+    async def start():
+        server = StdioServerParameters(command=TERMVIS, args=["mcp"], env=environment(home), cwd=tmp_path / "project")
+        async with Client(server) as client:
+            return await client.call_tool("start", {"command": ["chafa", argument]})
+
+    result = asyncio.run(start())
+    assert result.is_error
+    assert any(cause in result.content[0].text for cause in ("fileReadAllowlist", "name the images"))

@@ -33,6 +33,14 @@ def may_run(program: str, settings: Settings) -> bool:
     return program in map(os.path.expanduser, settings.security.exec_allowlist)
 
 
+def check_chafa_arguments(arguments: Iterable[str], cwd: str, project: str, settings: Settings) -> None:
+    for argument in arguments:
+        if argument.startswith(("--fil", "--gl")) and not argument.startswith("--fill"):  # --files, --glyph-file
+            raise TermvisError(f"{excerpt(argument)} is refused; name the images themselves")
+        if os.path.lexists(path := os.path.join(cwd, argument)):
+            readable(path, [project], settings)
+
+
 def signal_from(event: Event, now: float) -> SignalEvent:
     kind = excerpt(event.kind) or "unknown.signal"
     payload = {} if kind == "user.typing" else _kept(event.payload, 0, [_MAX_VALUES])  # never keystrokes

@@ -9,7 +9,7 @@ from termvis.emulator.cast import read_cast
 from termvis.emulator.style import PLAIN, Cell, Style
 from termvis.emulator.terminal import Emulator
 from termvis.trace import shapes
-from termvis.trace.painter import _appearance
+from termvis.trace.painter import appearance
 from termvis.wire import Json
 
 #: A chunk ends at either limit, which keeps its unpacking to a few milliseconds.
@@ -111,7 +111,7 @@ class Pictures:
 
 
 def _look(style: Style) -> list[object]:
-    ink, paper, look = _appearance(style)
+    ink, paper, look = appearance(style)
     return [f"#{ink.hex()}", f"#{paper.hex()}", *map(int, look), int(style.hidden)]
 
 
