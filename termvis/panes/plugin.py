@@ -1,5 +1,6 @@
 """The tmux plugin: its keys, and the option that has the sidecar look for hosts."""
 
+import re
 import shlex
 
 import libtmux
@@ -10,6 +11,7 @@ from termvis.panes.tmux import Tmux, argument, literal
 
 #: After the prefix. `@termvis-ACTION-key` changes one, and "none" leaves it unbound.
 DEFAULT_KEYS = {"toggle": "V", "jump": "A", "list": "G"}
+_SPELLING_TABLE = "termvis-spelling"
 
 
 def load(tmux: Tmux) -> list[str]:
@@ -22,10 +24,12 @@ def load(tmux: Tmux) -> list[str]:
         if key.lower() == "none":
             continue
         shell = literal(shell_command(action)) + " #{pane_id} #{q:client_name}"
-        if server.cmd("list-keys", "-T", "prefix", "--", argument(key)).stdout:
-            problems.append(f"prefix {key} is taken; choose a key for {action} with `set -g {option} KEY`")
-        elif server.cmd("bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", shell).stderr:
+        if (spelt := _spelling(server, key)) is None:
             problems.append(f"{option} is {key!r}, which tmux does not know as a key")
+        elif spelt in _bindings(server, "prefix"):
+            problems.append(f"prefix {key} is taken; choose a key for {action} with `set -g {option} KEY`")
+        else:
+            server.cmd("bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", shell)
     server.cmd("set-option", "-g", options.PLUGIN, "on", ";", *doorbell.RING)
     return problems
 
@@ -38,6 +42,20 @@ def unload(tmux: Tmux) -> None:
 
 def _unbind(server: libtmux.Server) -> None:
     """Only what is still ours, and not a binding of the user's own that runs termvis."""
-    for line in server.cmd("list-keys", "-T", "prefix").stdout:
+    for spelt, line in _bindings(server, "prefix").items():
         if KEY_MODULE in line and "-r" not in line.split()[:2]:
-            server.cmd("unbind-key", "--", argument(shlex.split(line)[3]))
+            server.cmd("unbind-key", "--", argument(shlex.split(spelt)[0]))
+
+
+def _bindings(server: libtmux.Server, table: str) -> dict[str, str]:
+    """Each key's line. From the whole list, since tmux 3.7 sends a list of one to the status line."""
+    pattern = re.compile(rf"bind-key +(?:-r +)?-T {table} +(\S+)")
+    return {found[1]: line for line in server.cmd("list-keys").stdout if (found := pattern.match(line))}
+
+
+def _spelling(server: libtmux.Server, key: str) -> str | None:
+    """As tmux lists it: `C-a` for `^a`. None if it is no key."""
+    server.cmd("bind-key", "-T", _SPELLING_TABLE, "--", argument(key), "send-prefix")
+    spelt = next(iter(_bindings(server, _SPELLING_TABLE)), None)
+    server.cmd("unbind-key", "-a", "-T", _SPELLING_TABLE)
+    return spelt
