@@ -12,6 +12,9 @@ RAIL_MODULE, READER_MODULE = "termvis.cli.rail", "termvis.cli.reader"
 #: Separates fields. It is printable, since tmux versions differ in how they print control characters, and
 #: random, so that no name, path or screen holds it.
 MARK = f"~{os.urandom(4).hex()}~"
+#: tmux 3.4 prints a backslash before whatever looks like a variable. Each row begins with one, which tells us so.
+_VARIABLE = "$_"
+_ADDED_BACKSLASH = r"\\(?=\$[A-Za-z_{])"
 
 
 class Pane(NamedTuple):
@@ -72,13 +75,18 @@ _CLIENT_FIELDS = """client_name window_id pane_id client_flags client_tty client
 
 
 def row_format(kind: str, fields: list[str]) -> str:
-    return MARK * 2 + kind + "".join(f"{MARK}:#{{{field}}}" for field in fields) + f"{MARK}:"
+    return MARK * 2 + kind + _VARIABLE + "".join(f"{MARK}:#{{{field}}}" for field in fields) + f"{MARK}:"
 
 
 def rows(output: str, kind: str) -> list[list[str]]:
     """The fields of each row. The last is whatever was printed between it and the next row."""
-    split = (row.split(f"{MARK}:") for row in output.split(MARK * 2))
-    return [fields for first, *fields in split if first == kind]
+    found = []
+    for first, *fields in (row.split(f"{MARK}:") for row in output.split(MARK * 2)):
+        if first == kind + _VARIABLE:
+            found.append(fields)
+        elif first == f"{kind}\\{_VARIABLE}":
+            found.append([*(re.sub(_ADDED_BACKSLASH, "", field) for field in fields[:-1]), *fields[-1:]])
+    return found
 
 
 COMMANDS: tuple[Command, ...] = (
