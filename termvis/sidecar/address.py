@@ -11,6 +11,9 @@ from termvis.panes.tmux import Tmux, literal, quoted
 #: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
 RPC, INLET, LOCK = "sock", "inlet", "lock"
 MAX_HOOK_BYTES = 16 << 20
+#: tmux would show a job's output or death over one of the user's panes. The loop is for a SIGKILL of every Python
+#: process, which would leave their states on show.
+_IN_BACKGROUND = 'cd /; (while "$@"; [ $? = 137 ]; do :; done) </dev/null >/dev/null 2>&1 &'
 
 
 def address(tmux: Tmux, kind: str) -> str:
@@ -38,8 +41,6 @@ def ensure_running(tmux: Tmux) -> None:
         return
     variables = [f"{name}={os.environ.get(name, '')}" for name in (*paths.VARIABLES, "PATH")]
     supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor", tmux.socket, str(tmux.pid)]
-    # In the background, since tmux would show a job's output or death over one of the user's panes. The loop is for
-    # a SIGKILL of every Python process, which would leave their states on show.
-    loop = f"while {quoted(*supervisor)}; [ $? = 137 ]; do :; done"
-    command = f"{quoted('export', *variables)}; cd /; ({loop}) </dev/null >/dev/null 2>&1 &"
+    # Plain words, since tmux 3.5 gives them to default-shell, which may be fish.
+    command = quoted("/usr/bin/env", *variables, "/bin/sh", "-c", _IN_BACKGROUND, "sh", *supervisor)
     tmux.run(["run-shell", "-b", literal(command)])

@@ -1,0 +1,22 @@
+import shutil
+import subprocess
+
+import pytest
+
+from termvis.panes.tmux import Tmux
+from termvis.sidecar.address import RPC, address, ensure_running, is_listening
+from tests.tmux_server import until
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_the_sidecar_starts_where_run_shell_uses_the_default_shell(tmux, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"{shell} is not installed")
+
+    class AsTmux35(Tmux):
+        def run(self, command):
+            subprocess.run([shell, "-c", command[-1].replace("##", "#")], env=tmux.env, check=True, timeout=20)
+
+    tmux("set", "-g", "@termvis-plugin", "on")
+    ensure_running(AsTmux35(tmux.socket, tmux.pid))
+    until(lambda: is_listening(address(tmux.handle, RPC)))
