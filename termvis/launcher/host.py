@@ -70,7 +70,8 @@ def _original_environment(host_path: str) -> Environment:
         environment.pop(b"LC_CTYPE", None)
         if given:
             environment[b"LC_CTYPE"] = given[0]
-    elif sys.flags.utf8_mode and not os.environ.keys() & {"PYTHONUTF8", "LC_ALL"}:
+    # From 3.15 that mode is always on, and tells nothing. A locale too many does less harm than one too few.
+    elif sys.version_info < (3, 15) and sys.flags.utf8_mode and not os.environ.keys() & {"PYTHONUTF8", "LC_ALL"}:
         environment.pop(b"LC_CTYPE", None)
     if b"_" in environment:  # the shell's note of what it ran
         environment[b"_"] = os.fsencode(host_path)
