@@ -27,9 +27,9 @@ _SENTENCES = {
 }
 _APPLESCRIPT = [
     "-e",
-    "on run words",
+    "on run argv",
     "-e",
-    'display notification (item 1 of words) with title "termvis"',
+    'display notification (item 1 of argv) with title "termvis"',
     "-e",
     "end run",
 ]
