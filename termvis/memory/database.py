@@ -85,7 +85,9 @@ class Database:
             self.inode = identity(path)
             self._seen = -1
             address = f"file:{quote(os.fsencode(path))}?{'immutable=1' if frozen else 'mode=rw'}"
-            self._sql = sqlite3.connect(address, BUSY_S, isolation_level=None, check_same_thread=False, uri=True)
+            self._sql = sqlite3.connect(
+                address, timeout=BUSY_S, isolation_level=None, check_same_thread=False, uri=True
+            )
             try:
                 self._sql.text_factory = bytes.decode
                 self._version()
