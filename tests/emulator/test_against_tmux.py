@@ -21,6 +21,8 @@ def compare(server, steps):
 
 @pytest.mark.parametrize("name", CASES)
 def test_equals_tmux(server, name):
+    if name == "DCS" and (3, 4) <= version(server) < (3, 6):
+        pytest.skip("this tmux moves the cursor at such a query")
     compare(server, CASES[name])
 
 
