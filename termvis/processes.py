@@ -23,6 +23,11 @@ class Processes:
     def __init__(self, procfs: bool = os.path.exists(f"/proc/self/task/{os.getpid()}/children")) -> None:
         self._procfs = procfs
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether the first look has to wait for `ps`."""
+        return not self._procfs
+
     def get(self, pid: int) -> Process | None:
         """None if it has ended, even if nobody has reaped it yet."""
         if not self._procfs:

@@ -65,7 +65,6 @@ THEMES: dict[ThemeName, Theme] = {
         "alarm": Ink("#FFD35C", "#FFD35C", "bright_yellow", "red"),
     }),
 }  # fmt: skip
-DEFAULT_THEME: ThemeName = "moon-white-flow"
 #: These draw lines and shapes, never words, and may stand back.
 DECORATIONS = ("border", "pulse-rest")
 _DECORATION_CONTRAST = 1.5

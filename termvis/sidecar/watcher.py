@@ -143,6 +143,8 @@ class Watcher:
 
     async def _take_in(self, found: Survey) -> None:
         processes, scanned_at = Processes(), self._scanned_at
+        if processes.is_slow:
+            await asyncio.to_thread(processes.get, os.getpid())
         self._scanned_at = int(self.souls.clock()) - 1 if self._plugin_loaded else 0
         for pane in found.panes.values():
             # A host that starts prints something. Panes without one are never captured.

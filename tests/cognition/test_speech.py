@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from termvis.cognition import IntelligentEngine, intelligent
+from termvis.cognition import IntelligentEngine, Recollector, intelligent
+from termvis.memory import Memory
 from termvis.soul_bios import Kind, signal
 from tests.cognition.servers import ModelServer
 
@@ -181,6 +182,14 @@ def test_reflection_promotes_only_a_valid_reply(server, reply, lessons):
 
     assert [record.text for record in asyncio.run(story())] == lessons
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("reflective", [False, True])
+def test_its_own_sentences_are_kept_only_when_asked(server, reflective):
+    (soul := Soul(server)).engine.memory = Recollector(lambda: memory)
+    memory = Memory.transient(reflective)
+    soul.live(FAILURE)
+    assert [record.text for record in memory.records("reflective")] == [SENTENCE] * reflective
 
 
 def test_a_remote_embedder_is_used_by_choice(server):

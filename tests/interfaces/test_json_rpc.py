@@ -257,3 +257,16 @@ def test_a_time_that_cannot_be_written_back_is_refused(sidecar):
     with pytest.raises(RpcError, match="ts"):
         sidecar.call("signal.ingest", events=[{"ts": "9999-12-31T23:59:59-23:00"}])
     SCHEMA.validate(sidecar.call("soul.tick"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "recalled"),
+    [({}, True), ({"memory": {"scope": "session"}}, False), ({"profile": "other"}, False)],
+    ids=["project", "session", "another profile"],
+)
+def test_what_outlives_a_restart(home, start_sidecar, settings, recalled):
+    configure(home, settings)
+    (first := start_sidecar()).call("signal.ingest", events=[FAILURE])
+    first.stop()
+    configure(home, {})
+    assert bool(start_sidecar().call("memory.recall", query="test_rounding")["hits"]) == recalled

@@ -9,7 +9,7 @@ from termvis.render import avatar
 from termvis.render.poses import SIZES, Size
 from termvis.render.rail import Rail
 from termvis.render.rhythm import Moment
-from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
+from termvis.render.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 from termvis.text import without_escapes
 from tests.pictures.conftest import needs_chafa
@@ -21,7 +21,9 @@ VIEW = story()["ready"]
 
 
 def made(render=None, depth=24, **life):
-    return avatar.Avatar(from_json({"life": life, "render": render or {}}), depth, Styles(THEMES[DEFAULT_THEME], depth))
+    return avatar.Avatar(
+        from_json({"life": life, "render": render or {}}), depth, Styles(THEMES["moon-white-flow"], depth)
+    )
 
 
 def lines(it, emotion=Emotion.IDLE, blinking=False):

@@ -9,7 +9,7 @@ from termvis.render import avatar, avatar_cache, avatar_worker, text_art
 from termvis.render.poses import SIZES, Pose
 from termvis.render.rail import Rail
 from termvis.render.sprites import Character
-from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
+from termvis.render.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 from termvis.text import without_escapes
 from tests.render.scenes import START, TRUECOLOR, feeling, story
@@ -65,7 +65,7 @@ def test_emotions_differ_in_shape_and_only_open_eyes_blink(size):
 
 @pytest.mark.parametrize("size", text_art.SIZES)
 def test_text_art_has_ten_faces_that_fit(size):
-    faces = {tuple(text_art.draw(Pose(it, True, False), size, Styles(THEMES[DEFAULT_THEME], 1))) for it in Emotion}
+    faces = {tuple(text_art.draw(Pose(it, True, False), size, Styles(THEMES["moon-white-flow"], 1))) for it in Emotion}
     assert len(faces) == 10
     assert {(len(line), len(face)) for face in faces for line in face} == {size}
     assert all(text.isascii() for face in faces for line in face for text, _ in line)

@@ -5,12 +5,12 @@ import pytest
 
 from termvis.render import sprites, text_art
 from termvis.render.poses import SIZES, Pose, poses
-from termvis.render.themes import DEFAULT_THEME, THEMES, Styles
+from termvis.render.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 
 FOLDER = Path(sprites.__file__).with_name("characters")
 CHARACTERS = {path.stem: sprites.Character(path) for path in sorted(FOLDER.glob("*.toml"))}
-STYLES = Styles(THEMES[DEFAULT_THEME], 1)
+STYLES = Styles(THEMES["moon-white-flow"], 1)
 every_character = pytest.mark.parametrize("name", CHARACTERS)
 every_size = pytest.mark.parametrize("size", SIZES, ids=str)
 
