@@ -85,6 +85,21 @@ class Display(pyte.Screen):
             elif (width := characters.width(char)) >= 0 and not self._combine(char) and width:
                 self._draw_cell([char, RIGHT_HALF][:width], self.style)
 
+    def draw_tiles(self, chars: list[str], styles: list[Style]) -> None:
+        """Narrow characters, each in its own style. One that may wrap or join its neighbour goes the long way."""
+        at, cursor = 0, self.cursor
+        is_plain = IRM not in self.mode and not self.line_drawing[self.charset]
+        while at < len(chars):
+            self.style, x = styles[at], cursor.x
+            self.draw(chars[at])
+            at += 1
+            if is_plain and cursor.x > x and (count := min(len(chars) - at, self.columns - 1 - cursor.x)) > 0:
+                self.row.write(cursor.x, chars[at : at + count], PLAIN)
+                self.row.styles[cursor.x : cursor.x + count] = styles[at : at + count]
+                cursor.x += count
+                at += count
+        self.style = styles[-1]
+
     def _draw_ascii(self, text: str) -> None:
         style = self.style._replace(line_drawing=True) if self.line_drawing[self.charset] else self.style
         if IRM in self.mode or DECAWM not in self.mode:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pyte.modes import DECAWM, DECOM, IRM
 
 from termvis.emulator.display import Display
-from termvis.emulator.style import restyle
+from termvis.emulator.style import restyle, tiles
 
 _MAX_PARAMETER = 2**31 - 1  # tmux drops a sequence that has a larger one
 _MAX_TITLES = 10
@@ -72,6 +72,10 @@ class Interpreter:
     def text(self, text: str) -> None:
         self._display.draw(text)
         self._repeatable = text[-1]
+
+    def mosaic(self, run: str) -> None:
+        self._display.draw_tiles(*tiles(self._display.style, run))
+        self._repeatable = run[-1]
 
     def control(self, char: str) -> None:
         self._repeatable = ""

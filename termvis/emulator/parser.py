@@ -10,7 +10,10 @@ from typing import Protocol
 MAX_SEQUENCE = 63  # characters of parameters; tmux drops a sequence that has more
 MAX_STRING = 1 << 16  # a longer string is skipped whole
 _CANCELS = "\x18\x1a"
-_TOKEN = re.compile(rf"([^\x00-\x1f\x7f]+)|\x1b\[([ -?]{{0,{MAX_SEQUENCE}}})([@-~])|(.)", re.DOTALL)
+_TRUECOLOR = "[34]8;2" + ";(?:[01]?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])" * 3
+#: Pictures and gradients: one or two colours, then a narrow character (ASCII, a box, a block or braille), many times.
+_MOSAIC = rf"(?:\x1b\[{_TRUECOLOR}(?:(?:;|m\x1b\[){_TRUECOLOR})?m[ -~\u2500-\u259f\u2800-\u28ff]){{4,}}+"
+_TOKEN = re.compile(rf"([^\x00-\x1f\x7f]+)|({_MOSAIC})|\x1b\[([ -?]{{0,{MAX_SEQUENCE}}})([@-~])|(.)", re.DOTALL)
 _STRING_END = re.compile("[\x18\x1a\x1b]")
 _OSC_END = re.compile("[\x07\x18\x1a\x1b]")
 _DCS_DATA = re.compile(r"(?:[^\x1b]++|\x1b[^\\])*+")
@@ -18,6 +21,7 @@ _DCS_DATA = re.compile(r"(?:[^\x1b]++|\x1b[^\\])*+")
 
 class Listener(Protocol):
     def text(self, text: str) -> None: ...
+    def mosaic(self, run: str) -> None: ...
     def control(self, char: str) -> None: ...
     def escape(self, name: str) -> None: ...
     def csi(self, body: str, final: str) -> None: ...
@@ -51,11 +55,13 @@ class Parser:
     def _ground(self, data: str, at: int) -> int:
         listener = self._listener
         for token in _TOKEN.finditer(data, at):
-            text, body, final, control = token.groups()
+            text, mosaic, body, final, control = token.groups()
             if text:
                 listener.text(text)
             elif final:
                 listener.csi(body, final)
+            elif mosaic:
+                listener.mosaic(mosaic)
             elif control == "\x1b":
                 self._enter(self._sequence)
                 return token.end()

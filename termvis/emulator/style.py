@@ -1,5 +1,6 @@
 """What a cell holds, and how SGR sequences change its style."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -55,6 +56,8 @@ _CHANGES: dict[int, dict[str, Any]] = {
     53: {"overline": True},
     55: {"overline": False},
 }
+_TILE = re.compile(r"\[(.)8;2;(\d+);(\d+);(\d+)(?:(?:;|m\x1b\[)(.)8;2;(\d+);(\d+);(\d+))?m(.)")
+_LEVELS = {f"{level:0{digits}}": level for level in range(256) for digits in (1, 2, 3)}  # quicker than int()
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +73,18 @@ def restyle(style: Style, parameters: str) -> Style:
         else:
             changes |= _CHANGES.get(code, {})
     return style._replace(**changes)
+
+
+def tiles(style: Style, mosaic: str) -> tuple[list[str], list[Style]]:
+    """The characters of what the parser calls a mosaic, and the style of each."""
+    colors, rest, chars, styles = {"3": style.fg, "4": style.bg}, style[2:], [], []
+    for layer, red, green, blue, layer2, red2, green2, blue2, char in _TILE.findall(mosaic):
+        colors[layer] = _LEVELS[red], _LEVELS[green], _LEVELS[blue]
+        if layer2:
+            colors[layer2] = _LEVELS[red2], _LEVELS[green2], _LEVELS[blue2]
+        chars.append(char)
+        styles.append(tuple.__new__(Style, (colors["3"], colors["4"], *rest)))
+    return chars, styles
 
 
 def _semicolon_color(name: str, fields: Iterator[str]) -> dict[str, Color]:

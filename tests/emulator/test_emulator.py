@@ -113,3 +113,27 @@ def test_a_size_beyond_the_limits_is_clamped():
     assert emulator.screen().size == (1, 1)
     emulator.resize(10**9, 10**9)
     assert emulator.screen().size == (MAX_COLS, MAX_ROWS)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_mosaic_is_drawn_as_its_cells_are_one_by_one(seed):
+    chance = random.Random(seed)
+    settings = ["\x1b[4h", "\x1b[4l", "\x1b[?7l", "\x1b[?7h", "\x1b(0", "\x1b(B", "\x1b[1;7m", "\x1b[m", "\x1b[2b"]
+    neighbours = ["你好你好\r", "你好你好\r\x1b[C", "👩\u200d", "\u0301", "\x1b[H", "\r\n"]
+
+    def color():
+        levels = chance.choices(["0", "007", "99", "200", "255", "256", ""], [9, 9, 9, 9, 9, 1, 1], k=3)
+        return ";".join([chance.choice(["38", "48"]), "2", *levels])
+
+    def tile():
+        colors = chance.choice([";", "m\x1b["]).join(color() for _ in range(chance.randint(1, 2)))
+        return f"\x1b[{colors}m{chance.choice('qm[ ▀─⣿')}"
+
+    size = chance.randint(1, 20), 4
+    whole, single = Emulator(*size), Emulator(*size)
+    for _ in range(100):
+        pieces = [*chance.choices(settings + neighbours, k=2), *(tile() for _ in range(chance.randint(4, 30)))]
+        whole.feed("".join(pieces).encode())
+        for piece in pieces:
+            single.feed(piece.encode())
+        assert state(whole) == state(single)
