@@ -1,6 +1,7 @@
 """One row of cells."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 from termvis.emulator.style import PLAIN, Cell, Style
 
@@ -29,7 +30,9 @@ class Row:
 
     def cells(self, cols: int) -> tuple[Cell, ...]:
         if self._cells is None:
-            self._cells = (*map(Cell, self.chars[:cols], self.styles), *[_BLANK] * (cols - len(self.chars)))
+            pairs = zip(self.chars[:cols], self.styles, strict=False)
+            written = map(tuple.__new__, repeat(Cell), pairs)  # Cell() itself runs Python code for each
+            self._cells = (*written, *[_BLANK] * (cols - len(self.chars)))
         return self._cells
 
     def touch(self) -> None:

@@ -1,5 +1,6 @@
 """Run beside a recording: makes frames from its cast as that grows, until standard input closes."""
 
+import gc
 import json
 import os
 import select
@@ -58,6 +59,7 @@ def _traced(path: Path, tracer: FrameTracer, start: float) -> Iterator[Event]:
 
 if __name__ == "__main__":
     os.nice(19)
+    gc.set_threshold(50_000)  # a screen is thousands of tuples, none of them in a cycle
     reads, live, given = json.loads(sys.argv[2])
     if not live:
         sys.stdin.read()

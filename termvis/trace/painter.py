@@ -2,13 +2,13 @@
 
 import struct
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from functools import cache
 
 from isal import isal_zlib
 from PIL import Image
 from rich.color import Color as RichColor
 
-from termvis.emulator.style import Cell, Color, Style
+from termvis.emulator.style import Cell, Style
 from termvis.trace import glyphs
 from termvis.trace.shapes import HEIGHT, WIDTH
 
@@ -64,17 +64,17 @@ def _strip(row: tuple[Cell, ...]) -> bytes:
     return b"\0" + picture.tobytes("raw", "RGB", size[0] * 3 + 1)[:-1]
 
 
-@lru_cache(maxsize=4096)
 def appearance(style: Style) -> tuple[bytes, bytes, glyphs.Look]:
-    ink, paper = _rgb(style.fg) or FOREGROUND, _rgb(style.bg) or BACKGROUND
-    if style.reverse:
+    fg, bg, bold, dim, italic, underline, _, _, reverse, _, strike, overline, _ = style
+    ink = FOREGROUND if fg is None else _indexed(fg) if isinstance(fg, int) else bytes(fg)
+    paper = BACKGROUND if bg is None else _indexed(bg) if isinstance(bg, int) else bytes(bg)
+    if reverse:
         ink, paper = paper, ink
-    if style.dim:
+    if dim:
         ink = bytes((3 * front + 2 * back) // 5 for front, back in zip(ink, paper, strict=True))
-    return ink, paper, (style.bold, style.italic, style.underline, style.strike, style.overline)
+    return ink, paper, (bold, italic, underline, strike, overline)
 
 
-def _rgb(color: Color) -> bytes:
-    if isinstance(color, int):
-        return _SIXTEEN[3 * color : 3 * color + 3] or bytes(RichColor.from_ansi(color).get_truecolor())
-    return bytes(color or ())
+@cache
+def _indexed(color: int) -> bytes:
+    return _SIXTEEN[3 * color : 3 * color + 3] or bytes(RichColor.from_ansi(color).get_truecolor())

@@ -2,11 +2,10 @@
 
 import fcntl
 import json
+import marshal
 import re
 import time
 from collections.abc import Callable
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
 import xxhash
@@ -166,5 +165,6 @@ class FrameTracer:
 
 
 def _digest(row: tuple[Cell, ...]) -> bytes:
-    runs = [("\0".join([cell[0] for cell in run]), *style) for style, run in groupby(row, itemgetter(1))]
-    return xxhash.xxh64_digest(json.dumps(runs).encode())
+    """Version 2 of marshal writes values alone, whichever objects hold them."""
+    chars, styles = zip(*row, strict=True)
+    return xxhash.xxh64_digest(marshal.dumps(("\0".join(chars), [*map(tuple, styles)]), 2))

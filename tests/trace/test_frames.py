@@ -103,3 +103,12 @@ def test_rows_that_are_reused_give_the_same_picture():
     painter = Painter()
     picture("a\nb\nc", painter=painter)
     assert picture("b\n\x1b[31mc\na", painter=painter).tobytes() == picture("b\n\x1b[31mc\na").tobytes()
+
+
+def test_a_hash_depends_on_the_cells_and_not_on_how_they_were_written(tmp_path):
+    tracer = FrameTracer(tmp_path / "frames", 8, 1, pngs=False)
+    red = "\x1b[38;2;255;0;0m"
+    for at, line in enumerate([red + "abcde", red + red.join("abcde"), red + "abcd\x1b[38;2;254;0;0me"]):
+        tracer.on_write("\r" + line, at)
+    tracer.stop()
+    assert [row["duplicate_of"] for row in tracer.frames_since_seq()] == [None, 1, None]
