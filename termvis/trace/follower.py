@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import select
 import sys
 import time
@@ -58,7 +57,6 @@ def _traced(path: Path, tracer: FrameTracer, start: float) -> Iterator[Event]:
 
 
 if __name__ == "__main__":
-    os.nice(19)
     gc.set_threshold(50_000)  # a screen is thousands of tuples, none of them in a cycle
     reads, live, given = json.loads(sys.argv[2])
     if not live:

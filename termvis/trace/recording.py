@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import subprocess
 import sys
 import time
@@ -70,6 +71,7 @@ class Recording:
         argv = [sys.executable, "-P", "-m", "termvis.trace.follower", self.folder, how]
         pipe = subprocess.PIPE
         self._follower = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0)  # type: ignore[arg-type]
+        os.setpriority(os.PRIO_PROCESS, self._follower.pid, 19)  # now, or its imports compete with the program
 
     def output(self, data: bytes, now: float | None = None) -> None:
         if text := self._decoder.decode(data):

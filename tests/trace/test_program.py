@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 from termvis.emulator.cast import read_cast
 from termvis.trace.answers import Answers
+from termvis.trace.recording import Framing, Recording
 from tests.tmux_server import TERMVIS, Terminal, environment, until
 from tests.trace.traces import frames, last_frame, matches, output, record, soul, timeless
 
@@ -131,3 +133,10 @@ def test_a_hosts_cast_becomes_a_trace_with_its_soul(home):
     assert {event.code for event in read_cast(home / "a.rec/session.cast").events} == {"o"}
     states = {row["state"] for row in rows}
     assert states >= {"idle", "working", "approval"}
+
+
+def test_frames_are_made_at_low_priority_from_the_start(home):
+    recording = Recording(home / "a.rec", (20, 5), "cat", Framing())
+    priority = os.getpriority(os.PRIO_PROCESS, recording._follower.pid)
+    recording.finish()
+    assert priority == 19
