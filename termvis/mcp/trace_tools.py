@@ -168,7 +168,9 @@ class Terminals:
         size, recording = (asked.cols, asked.rows), None
         if trace := asked.trace:
             framing = Framing(trace.debounce_ms, trace.max_frames, dedupe=trace.dedupe)
-            recording = Recording(Path(self._project, trace.dir), size, shlex.join(asked.command), framing)
+            recording = Recording(
+                Path(self._project, os.path.expanduser(trace.dir)), size, shlex.join(asked.command), framing
+            )
         try:
             self._open[session] = asked, (terminal := Terminal(argv, size, cwd, env, recording))
         except TermvisError:
@@ -187,7 +189,7 @@ class Terminals:
                 raise TermvisError(
                     f"env: {excerpt(name, 40)} is refused; only plain values of LANG, LC_*, TERM, CI and colours pass"
                 )
-        cwd = Path(os.path.realpath(os.path.join(self._project, asked.cwd)))
+        cwd = Path(os.path.realpath(os.path.join(self._project, os.path.expanduser(asked.cwd))))
         if not (cwd.is_relative_to(self._project) and cwd.is_dir()):
             raise TermvisError(f"cwd must be a folder inside {self._project}")
         if asked.command[0] == "chafa":  # allowed by default, so it must not show what a client may not have read

@@ -99,3 +99,14 @@ def test_terminals_are_bounded_also_when_asked_for_at_once(project, monkeypatch)
 def test_nothing_heavy_is_loaded_until_a_terminal_is_wanted(module):
     code = f"import sys, termvis.{module}; print(*sys.modules.keys() & {{'libtmux', 'PIL', 'pyte'}})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+def test_a_tilde_is_the_home_folder(home, project):
+    terminals = trace_tools.Terminals(str(project))
+    try:
+        asyncio.run(
+            terminals.tools()["start"].handler({"command": ["cat"], "cwd": "~/project", "trace": {"dir": "~/t"}})
+        )
+    finally:
+        terminals.close()
+    assert ((home / "t/session.cast").exists(), list(project.iterdir())) == (True, [])
