@@ -237,6 +237,8 @@ def _frames(terminal: "Terminal", asked: Trace) -> Json:
     while events > (rows[-1]["cast_events"] if rows else 0) and time.monotonic() < deadline:
         time.sleep(0.1)
         rows = read_index(folder) if (folder / INDEX).exists() else []
+        if len(rows) >= recording.framing.max_frames:
+            break
     rows = [
         row for row in rows if (row["seq"] > asked.since if asked.since_ts is None else row["ts"] >= asked.since_ts)
     ]

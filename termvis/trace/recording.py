@@ -58,7 +58,7 @@ class Recording:
         live: bool = True,
     ) -> None:
         claim(folder)
-        self.folder, self.events = folder.absolute(), 0
+        self.folder, self.framing, self.events = folder.absolute(), framing, 0
         self._size, self._start, self._at = size, int(time.time() if start is None else start), 0.0
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._failure: OSError | None = None

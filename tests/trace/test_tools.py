@@ -3,6 +3,7 @@ import base64
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -110,3 +111,20 @@ def test_a_tilde_is_the_home_folder(home, project):
     finally:
         terminals.close()
     assert ((home / "t/session.cast").exists(), list(project.iterdir())) == (True, [])
+
+
+def test_a_full_trace_is_not_waited_for(project, monkeypatch):
+    async def talk():
+        tools = terminals.tools()
+        trace = {"dir": "t", "maxFrames": 1, "debounceMs": 0}
+        started = await tools["start"].handler(
+            {"command": ["sh", "-c", "seq 50000; echo end"], "waitFor": "end", "trace": trace}
+        )
+        return await tools["trace"].handler({"sessionId": started["sessionId"]})
+
+    monkeypatch.setattr(trace_tools, "FRAMES_COME_S", 60)
+    terminals, deadline = trace_tools.Terminals(str(project)), time.monotonic() + 60
+    try:
+        assert (asyncio.run(talk())["count"], time.monotonic() < deadline) == (1, True)
+    finally:
+        terminals.close()
