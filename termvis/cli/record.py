@@ -17,7 +17,7 @@ from termvis.emulator.terminal import MAX_COLS, MAX_ROWS
 from termvis.errors import TermvisError
 from termvis.launcher.host import Host, end_as
 from termvis.panes.tmux import Tmux
-from termvis.trace.recording import CAST, DEBOUNCE_MS, FRAMES, MAX_FRAMES, Framing, Recording, check_unused, claim
+from termvis.trace.recording import CAST, DEBOUNCE_MS, FRAMES, MAX_FRAMES, Framing, Recording, check_unused
 from termvis.wire import Json
 
 _ARGV = "termvis.record.argv"
@@ -157,9 +157,17 @@ def _finishing(recording: Recording, as_json: bool, copy_frames_to: Path | None 
     finally:
         summary = _summary(recording)
         if copy_frames_to:
-            claim(copy_frames_to)
-            shutil.copytree(recording.folder / FRAMES, copy_frames_to, dirs_exist_ok=True)
+            _copy_frames(recording.folder / FRAMES, copy_frames_to)
         _report(recording.folder, summary, as_json)
+
+
+def _copy_frames(frames: Path, folder: Path) -> None:
+    """The folder was unused when the tape began. By now it may hold the trace itself, or screenshots."""
+    if folder.resolve() != frames.resolve():
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for path in frames.iterdir():
+            check_unused(folder / path.name)
+            shutil.copy2(path, folder / path.name)
 
 
 def _summary(recording: Recording) -> Json:

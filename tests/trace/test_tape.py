@@ -109,3 +109,11 @@ def test_a_tape_as_people_save_it(tmp_path):
     (tmp_path / "a.tape").write_bytes("\ufeffset width 90\r\n\tTYPE 'a \"#\" b' # why\r\nctrl+C \r\nShift+Tab".encode())
     tape = read_tape(tmp_path / "a.tape")
     assert (tape.cols, [step.text for step in tape.steps]) == (90, ['a "#" b', "C-c", "BTab"])
+
+
+@pytest.mark.parametrize(("folder", "trace"), [("a.rec/frames", "a.rec"), ("out", "out/a.rec"), ("shots", "a.rec")])
+def test_the_frames_folder_may_hold_what_the_tape_itself_makes(home, folder, trace):
+    (home / "a.tape").write_text(f'Set Frames {folder}\nType "a"\nScreenshot shots/a.png\n')
+    done = record(home, "-o", trace, "a.tape")
+    assert done.returncode == 0, done.stderr
+    assert read_index(home / folder) == frames(home / trace) != []
