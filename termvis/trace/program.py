@@ -83,9 +83,11 @@ class Program:
             self._end_input()
 
     def _pass_output(self) -> bool:
-        try:
-            data = os.read(self._master, _READ_BYTES)
-        except BlockingIOError:
+        data = b""
+        with suppress(BlockingIOError):  # a read gives 4 KB at most, and a flood is cheaper in larger events
+            while len(data) < _READ_BYTES and (more := os.read(self._master, _READ_BYTES)):
+                data += more
+        if not data:
             return False
         self._recording.output(data)
         if self._answers and len(self._typed) < _READ_BYTES:
