@@ -1,6 +1,7 @@
 """A `.rec` folder that is being written. The cast is written at once, and another process makes the frames."""
 
 import codecs
+import errno
 import json
 import os
 import subprocess
@@ -16,6 +17,8 @@ from termvis.wire import Json
 
 CAST, FRAMES, MANIFEST, SOUL = "session.cast", "frames", "manifest.json", "soul.jsonl"
 DEBOUNCE_MS, MAX_FRAMES = 16, 10_000
+#: So that a recording that has been forgotten does not fill the disk.
+MAX_CAST_BYTES = 1 << 30
 
 
 class Framing(NamedTuple):
@@ -62,6 +65,7 @@ class Recording:
         self._size, self._start, self._at = size, int(time.time() if start is None else start), 0.0
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._failure: OSError | None = None
+        self._written = 0
         self._cast = open(folder / CAST, "xb", buffering=0, opener=files.private)  # noqa: SIM115
         header = {"version": 2, "width": size[0], "height": size[1], "timestamp": self._start}
         self._append(header | {"command": redact(command)})
@@ -118,6 +122,9 @@ class Recording:
     def _append(self, value: object) -> None:
         """A full disk ends the trace, and must not end the program."""
         line = json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
+        self._written += len(line)
+        if self._written > MAX_CAST_BYTES:
+            self._failure = self._failure or OSError(errno.EFBIG, "its output has reached the limit of 1 GiB")
         try:
             while line and not self._failure:
                 line = line[self._cast.write(line) :]
