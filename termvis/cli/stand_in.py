@@ -44,6 +44,7 @@ def _ask(question: str) -> bool:
 
 def _answer(seconds: float) -> str | None:
     if not os.isatty(0):
+        time.sleep(1)  # long enough for the question to be seen
         return None
     termios.tcflush(0, termios.TCIFLUSH)
     return sys.stdin.readline().strip() if select.select([0], [], [], seconds)[0] else None

@@ -101,7 +101,7 @@ class Reader:
 
     def _state(self, host: HostContext) -> str:
         self._awaited = _SIGNALS_OF.get(host.state, ())
-        sentence = self._say(f"read.{host.state}", host=text(host.name))
+        sentence = self._say(f"read.{host.state}" if host.name else "read.nobody", host=text(host.name))
         return self._say.about(sentence, text(host.detail) if host.state.needs_user else "")
 
     def _warning(self, frame: SoulFrame) -> Iterator[str]:

@@ -121,8 +121,9 @@ class Watcher:
             try:
                 await self.ask([doorbell.WAIT], timeout=None)
             except TmuxError:
-                self.wake()
-                return
+                await asyncio.sleep(0.1)
+                if not await self._tolerate(survey.COMMANDS):  # or else only our client was killed
+                    return
             # By then we are waiting again: a second ring with nobody waiting would cancel the first.
             self.survey_soon(0.02)
 

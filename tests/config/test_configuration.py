@@ -181,3 +181,8 @@ def test_doctor_gives_a_fix_for_each_problem(termvis):
     problems = {check["name"]: check["fix"] for check in report["checks"] if check["status"] in ("warn", "fail")}
     assert {"tmux", "colour", "locale", "config", "provider"} <= problems.keys()
     assert (report["ok"], all(problems.values()), "DEEPSEEK_API_KEY" in problems["provider"]) == (False, True, True)
+
+
+def test_life_with_no_host_prints_one_frame_or_says_so(termvis):
+    assert "Soul Says" in termvis("life").stdout
+    assert termvis("life", "--reader").stdout == "No host is being watched.\n"

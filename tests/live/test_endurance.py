@@ -1,10 +1,12 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 
 import termvis
+from termvis.processes import Processes
 from tests.live.test_all_day import IDLE, WORKING, claude, dialog, show
 from tests.tmux_server import TmuxServer, until
 
@@ -43,3 +45,18 @@ def test_an_upgrade_under_a_running_sidecar(home):
         why = tmux.termvis("explain").stdout
         assert ("from-the-upgrade" in why, "turn.complete" in why, "session.start" in why) == (True, True, False)
         until(lambda: "READY" in tmux.screen(tmux.rail()))
+
+
+def test_the_sidecar_outlives_its_doorbell(tmux):
+    host = claude(tmux, "termvis", "run", "--")
+    host.reaches("idle")
+    (sidecar,) = tmux.sidecar_pids("main")
+
+    def doorbells():
+        listing = Processes(procfs=False)._listing
+        return [pid for pid, (process, line) in listing.items() if process.parent == sidecar and "wait-for" in line]
+
+    (killed,) = until(doorbells)
+    os.kill(killed, signal.SIGKILL)
+    until(lambda: doorbells() not in ([], [killed]))
+    show(host, dialog(), "approval")

@@ -128,6 +128,7 @@ WORDS = {
     "avatar.failed": "no picture: {reason}",
     # The reader. A full stop is added where a sentence has none.
     "stop": ".",
+    "read.nobody": "No host is being watched",
     "read.starting": "{host} is starting",
     "read.idle": "{host} is ready for a prompt",
     "read.working": "{host} is working",

@@ -121,6 +121,7 @@ WORDS = {
     "avatar.failed": "画像を表示できません：{reason}",
     # The reader. A full stop is added where a sentence has none.
     "stop": "。",
+    "read.nobody": "見守っているホストはありません",
     "read.starting": "{host} を起動しています",
     "read.idle": "{host} は入力を待っています",
     "read.working": "{host} は作業中です",

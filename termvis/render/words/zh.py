@@ -121,6 +121,7 @@ WORDS = {
     "avatar.failed": "无法显示图片：{reason}",
     # The reader. A full stop is added where a sentence has none.
     "stop": "。",
+    "read.nobody": "当前没有被观察的宿主",
     "read.starting": "{host} 正在启动",
     "read.idle": "{host} 已就绪，等待输入",
     "read.working": "{host} 正在工作",
