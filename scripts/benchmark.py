@@ -1,6 +1,6 @@
 """Time each feature through each interface, at the usual size and at ten times that.
 
-    .venv/bin/python scripts/benchmark.py [commands] [rail] [python] [rpc] [mcp] [hosts] [traces]
+    .venv/bin/python scripts/benchmark.py [launch] [commands] [rail] [python] [rpc] [mcp] [hosts] [traces]
 
 Inputs are drawn from a seed, which --seed changes. Figures are medians, unless they say otherwise.
 """
@@ -9,16 +9,14 @@ import argparse
 import asyncio
 import json
 import os
-import random
 import shutil
 import statistics
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
-from measuring import private_server, rail_pids, usage
+from measuring import dice, hosts_in, median_ms, private_server, rail_pids, report, timed, usage, words
 from PIL import Image
 
 from termvis.memory import Memory
@@ -26,48 +24,44 @@ from termvis.render.rail import Rail
 from termvis.sidecar.client import Client
 from termvis.soul_bios import Engine, Kind, signal
 from termvis.view import View
-from tests.live.test_all_day import IDLE, WORKING, dialog
+from tests.live.test_all_day import WORKING, dialog
 from tests.recorded import FOLDER
 from tests.tmux_server import TERMVIS, TmuxServer, until
 
-dice = random.Random()
 
+def launch(tmux: TmuxServer) -> None:
+    """One host, bare and then with a rail, as somebody at a terminal meets it."""
+    terminal, figures = tmux.attach(140, 40), []
 
-def words(count: int) -> str:
-    return " ".join("".join(dice.choices("etaoinshrdlucm_", k=dice.randint(3, 9))) for _ in range(count))
-
-
-def median_ms(work: Callable[[], object], runs: int = 15) -> float:
-    work()
-    times = []
-    for _ in range(runs):
+    def until_shown(pane: str, line: str, *marks: str) -> list[float]:
+        tmux("send-keys", "-t", pane, "-l", line)
+        until(lambda: line[-8:] in terminal.output)
+        terminal.forget()
         began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times) * 1000
+        terminal.type("\r")
+        return [until(lambda it=it: terminal.shows(it), 60, 0.0005) and time.perf_counter() - began for it in marks]
 
-
-def report(what: str, *figures: float, unit: str = "ms") -> None:
-    shown = [f"{figure:,.0f}" if figure >= 20 else f"{figure:.2g}" for figure in figures]
-    print(
-        f"| {what} | " + " | ".join(f"{figure} {unit}" for figure in shown) + " |" + " |" * (2 - len(figures)),
-        flush=True,
-    )
-
-
-def hosts_in(tmux: TmuxServer, count: int, *launcher: str) -> list:
-    started = [tmux.puppet(*launcher, name="claude", pane=tmux.window()) for _ in range(count)]
-    for host in started:
-        host.paint("\n".join(f"  {words(12)}" for _ in range(30)) + "\n" + IDLE)
-    for host in started:
-        host.reaches("idle")
-    return started
-
-
-def timed(tmux: TmuxServer, *argv: object, pane: str = "%0", payload: bytes = b"", runs: int = 15) -> float:
-    env = tmux.inside | {"TMUX_PANE": pane, "FORCE_COLOR": "3"}
-    run = {"env": env, "cwd": tmux.home, "input": payload, "capture_output": True, "check": True}
-    return median_ms(lambda: subprocess.run([str(word) for word in argv], **run), runs)
+    (tmux.home / "flood").write_text("".join(f"\x1b[32m{words(3)}\x1b[m {words(10)}\n" for _ in range(5000)) * 105)
+    (tmux.home / "host").write_text('echo UP; while read line; do eval "$line"; done')
+    for launcher in ("", "termvis tmux -- "):
+        starts = []
+        for _ in range(9):
+            tmux("select-window", "-t", pane := tmux.window(cols=140), ";", "kill-window", "-a", "-t", pane)
+            until(lambda: not tmux.sidecar_pids())
+            starts.append(until_shown(pane, f"{launcher}sh host", "UP", *["Soul Says"] * bool(launcher)))
+        idle = idle_cost(tmux)[0]
+        tmux.type(pane, "for n in $(seq 240); do printf '\\r%d thinking' $n; sleep 0.1; done; echo SPU''N")
+        spinning = idle_cost(tmux)[0]
+        until(lambda: terminal.shows("SPUN"))
+        flood = statistics.median(until_shown(pane, "cat flood; echo EN''DED", "ENDED")[0] for _ in range(3))
+        shown = [statistics.median(start[at] for start in starts) * 1000 for at in (0, -1)]
+        figures.append((*shown, flood * 1000, idle, spinning, usage(*tmux.sidecar_pids(), *rail_pids(tmux)).pss_mb))
+    bare, ours = figures
+    report("Launch until the host shows: bare, and with a rail", bare[0], ours[0])
+    report("Launch until the rail shows", ours[1])
+    report("A flood of 50 MB: bare, and with a rail", bare[2], ours[2])
+    report("CPU with a rail in sight: idle, and with a spinner at 10 Hz", ours[3], ours[4], unit="%")
+    report("Memory (PSS) for one host with a rail, after the flood", ours[5], unit="MB")
 
 
 def commands(tmux: TmuxServer) -> None:
@@ -260,7 +254,7 @@ def in_browser(page: Path) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (commands, rail, python, rpc, mcp, hosts, traces)}
+    parts = {part.__name__: part for part in (launch, commands, rail, python, rpc, mcp, hosts, traces)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=1)

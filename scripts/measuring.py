@@ -1,16 +1,23 @@
 """What the benchmark and the soak share. They read /proc, so they need Linux."""
 
 import os
+import random
+import statistics
+import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from tests.live.test_all_day import IDLE
 from tests.tmux_server import TmuxServer
+
+dice = random.Random(1)
 
 
 class Usage(NamedTuple):
@@ -43,3 +50,40 @@ def usage(*pids: int) -> Usage:
 
 def rail_pids(tmux: TmuxServer) -> list[int]:
     return [int(pid) for rail in tmux.rails() if (pid := tmux.format(rail, "#{pane_pid}"))]
+
+
+def words(count: int) -> str:
+    return " ".join("".join(dice.choices("etaoinshrdlucm_", k=dice.randint(3, 9))) for _ in range(count))
+
+
+def median_ms(work: Callable[[], object], runs: int = 15) -> float:
+    work()
+    times = []
+    for _ in range(runs):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times) * 1000
+
+
+def report(what: str, *figures: float, unit: str = "ms") -> None:
+    shown = [f"{figure:,.0f}" if figure >= 20 else f"{figure:.2g}" for figure in figures]
+    print(
+        f"| {what} | " + " | ".join(f"{figure} {unit}" for figure in shown) + " |" + " |" * (2 - len(figures)),
+        flush=True,
+    )
+
+
+def hosts_in(tmux: TmuxServer, count: int, *launcher: str) -> list:
+    started = [tmux.puppet(*launcher, name="claude", pane=tmux.window()) for _ in range(count)]
+    for host in started:
+        host.paint("\n".join(f"  {words(12)}" for _ in range(30)) + "\n" + IDLE)
+    for host in started:
+        host.reaches("idle")
+    return started
+
+
+def timed(tmux: TmuxServer, *argv: object, pane: str = "%0", payload: bytes = b"", runs: int = 15) -> float:
+    env = tmux.inside | {"TMUX_PANE": pane, "FORCE_COLOR": "3"}
+    run = {"env": env, "cwd": tmux.home, "input": payload, "capture_output": True, "check": True}
+    return median_ms(lambda: subprocess.run([str(word) for word in argv], **run), runs)

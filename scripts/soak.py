@@ -6,14 +6,14 @@ It fails if a host is harmed, if memory or open files grow after warm-up, or if 
 """
 
 import os
-import random
 import signal
 import statistics
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 
-from measuring import private_server, rail_pids, usage
+from measuring import dice, private_server, rail_pids, usage
 
 from termvis import paths
 from tests.cognition.servers import ModelServer
@@ -31,7 +31,6 @@ NOISE = (
     r"printf '\377\376\300\200 \033]0;never ends \033P\033[999999999;'",
     "head -c 100000000 /dev/zero | tr '\\0' x",
 )
-dice = random.Random(1)
 
 
 class Player:
@@ -120,7 +119,10 @@ def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
 
 
 def judge(samples: list, tmux: TmuxServer, requests: int) -> None:
-    assert len({pids for pids, _, _ in samples}) == 1, "the sidecar restarted by itself"
+    sidecars, log = Counter(pids for pids, _, _ in samples), tmux.home / ".local/state/termvis/sidecar.log"
+    assert len(sidecars) == 1, (
+        f"the sidecar restarted by itself: {sidecars}\n{log.exists() and log.read_text()[-2000:]}"
+    )
     third = len(samples) // 3
     for name, read, slack in (
         ("the sidecar's memory (MB)", lambda sample: sample[1].pss_mb, 3),
