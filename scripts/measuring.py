@@ -23,6 +23,7 @@ dice = random.Random(1)
 class Usage(NamedTuple):
     cpu_s: float
     pss_mb: float
+    heap_mb: float  # unlike PSS, it does not change with what else is running
     files: int
 
 
@@ -39,13 +40,15 @@ def private_server() -> Iterator[TmuxServer]:
 
 def usage(*pids: int) -> Usage:
     """With the CPU time of the children that they have reaped, such as the sidecar's tmux clients."""
-    cpu = pss = files = 0
+    cpu = pss = heap = files = 0
     for pid in pids:
         with suppress(OSError, IndexError):  # it has just ended
             cpu += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-            pss += int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+            memory = Path(f"/proc/{pid}/smaps_rollup").read_text()
+            pss += int(memory.split("Pss:")[1].split()[0])
+            heap += int(memory.split("Anonymous:")[1].split()[0])
             files += len(os.listdir(f"/proc/{pid}/fd"))
-    return Usage(cpu / os.sysconf("SC_CLK_TCK"), pss / 1024, files)
+    return Usage(cpu / os.sysconf("SC_CLK_TCK"), pss / 1024, heap / 1024, files)
 
 
 def rail_pids(tmux: TmuxServer) -> list[int]:

@@ -125,9 +125,9 @@ def judge(samples: list, tmux: TmuxServer, requests: int) -> None:
     )
     third = len(samples) // 3
     for name, read, slack in (
-        ("the sidecar's memory (MB)", lambda sample: sample[1].pss_mb, 3),
+        ("the sidecar's memory (MB)", lambda sample: sample[1].heap_mb, 2),
         ("the sidecar's open files", lambda sample: sample[1].files, 10),
-        ("tmux's memory (MB)", lambda sample: sample[2].pss_mb, 15),
+        ("tmux's memory (MB)", lambda sample: sample[2].heap_mb, 15),
     ):
         early, late = (statistics.median(map(read, part)) for part in (samples[:third], samples[-third:]))
         print(f"{name}: {early:.1f} after warm-up, {late:.1f} at the end")
