@@ -1,6 +1,7 @@
 """The SQLite file: its format, and nothing of what the records mean."""
 
 import fcntl
+import glob
 import json
 import os
 import sqlite3
@@ -62,6 +63,11 @@ def set_aside(path: str, inode: int | None) -> str | None:
             if os.path.exists(path + suffix):
                 os.rename(path + suffix, kept + suffix)
         return kept
+
+
+def remove_set_aside(path: str) -> None:
+    for kept in glob.glob(f"{glob.escape(path)}.damaged-*"):
+        os.unlink(kept)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from itertools import islice
 
 from termvis.errors import TermvisError
 from termvis.memory import failures, keeping, search
+from termvis.memory.database import remove_set_aside
 from termvis.memory.happenings import episode, happening, working_line
 from termvis.memory.places import database_of
 from termvis.memory.records import (
@@ -181,6 +182,8 @@ class Memory:
                 for key in chosen:
                     self._store.remove(key)
         self._store.scrub()
+        if everything and layer is None and self.path:
+            remove_set_aside(self.path)
         return len(chosen)
 
     def snapshot(self, scope: str = "all", session_id: str = "") -> tuple[str, str]:

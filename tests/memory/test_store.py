@@ -176,6 +176,17 @@ def test_a_damaged_file_is_kept_and_a_new_one_begun(memory, opened, damage):
     assert texts(opened()) == ["anew"]
 
 
+def test_to_forget_everything_leaves_no_damaged_copy(memory, opened):
+    fail(memory, T0)
+    memory.close()
+    _sql(memory.path, "DROP TABLE vectors")
+    later, folder = opened(), Path(memory.path).parent
+    later.forget(everything=True, layer="semantic")
+    assert any(b"rounding" in file.read_bytes() for file in folder.iterdir())
+    later.forget(everything=True)
+    assert not any(b"rounding" in file.read_bytes() for file in folder.iterdir())
+
+
 def test_damage_under_running_processes_loses_nothing_that_they_hold(memory, opened):
     other = opened()
     memory.remember("before", "semantic", T0)
