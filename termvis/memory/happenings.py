@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from termvis.memory.records import Failure
-from termvis.soul_bios.perception import Trouble, perceive
+from termvis.soul_bios.perception import perceive
 from termvis.soul_bios.signals import Kind, SignalEvent
 from termvis.text import excerpt
 
@@ -22,7 +22,7 @@ class Happening(NamedTuple):
 
 
 def happening(signal: SignalEvent) -> Happening:
-    percept, _ = perceive(signal, Trouble())
+    percept = perceive(signal)
     values = (signal.payload.get(key) for key in ("command", "runner", "text", "file"))
     command, runner, text, file = map(_text, values)
     if percept.kind == Kind.USER_SUBMIT:

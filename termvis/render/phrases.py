@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from termvis.render.words import Words
 from termvis.soul_bios.frame import Fact
-from termvis.soul_bios.perception import Trouble, perceive
+from termvis.soul_bios.perception import perceive
 from termvis.soul_bios.signals import Kind, SignalEvent
 from termvis.text import printable
 
@@ -26,7 +26,7 @@ class Event(NamedTuple):
 
 
 def event(signal: SignalEvent) -> Event:
-    percept, _ = perceive(signal, Trouble())
+    percept = perceive(signal)
     return Event(percept.kind, signal.ts, signal.payload, percept.is_check)
 
 

@@ -55,7 +55,7 @@ class Engine:
         self.says: Says | None = None
         self.notes: dict[str, Fact] = {}  # facts from outside the engine, by topic
         self._grounds = Provenance((), ())  # of what is said and remembered
-        self._soul = _Soul(now, affect.REST, presence.Attention(), perception.Trouble(), {}, (), ())
+        self._soul = _Soul(now, affect.REST, presence.Attention(), perception.NO_TROUBLE, {}, (), ())
         self._before_last = self._soul  # so that the last signal can be taken again, fused with a repeat
         self._fused = 0
         self._ticks = 0
@@ -128,7 +128,8 @@ class Engine:
 
 def _after(soul: _Soul, signal: SignalEvent, now: float) -> tuple[_Soul, Percept]:
     at = affect.clamp(signal.ts, soul.at, now)
-    percept, trouble = perception.perceive(signal, soul.trouble)
+    percept = perception.perceive(signal, soul.trouble)
+    trouble = perception.trouble_after(percept, soul.trouble)
     felt, steps = affect.relax(soul.affect, at - soul.at), soul.steps
     if rules := affect.rules_for(percept):
         step = Step(percept, tuple(rule.ref for rule in rules), felt, affect.step(felt, percept, rules))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, SignalEvent
@@ -66,14 +67,16 @@ class Percept:
     is_recovery: bool
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(NamedTuple):
     """The failures that no success has answered yet."""
 
     failures: int = 0
     command: str = ""
     is_check: bool = False
     runner: str = ""
+
+
+NO_TROUBLE = Trouble()
 
 
 def own_name(kind: str) -> str:
@@ -101,7 +104,7 @@ def fuse(first: SignalEvent, repeat: SignalEvent, count: int) -> SignalEvent:
     return replace(first, reliability=reliability, payload={**first.payload, **repeat.payload, "mergedFrom": count})
 
 
-def perceive(signal: SignalEvent, trouble: Trouble) -> tuple[Percept, Trouble]:
+def perceive(signal: SignalEvent, trouble: Trouble = NO_TROUBLE) -> Percept:
     kind, command = own_name(signal.kind), str(signal.payload.get("command", ""))
     hazard, risk = _hazard(signal, command) if kind in (Kind.APPROVAL_PENDING, Kind.TOOL_START) else ("", 0.0)
     is_check = (
@@ -114,12 +117,16 @@ def perceive(signal: SignalEvent, trouble: Trouble) -> tuple[Percept, Trouble]:
     checks_again = is_check and trouble.runner in f"{runner} {command}"
     recovered = kind == Kind.TOOL_SUCCESS and trouble.failures > 0 and (checks_again or command == trouble.command)
     urgency = min(1.0, trouble.failures / 4) if kind == Kind.TOOL_FAILURE else 0.0
-    percept = Percept(signal, kind, hazard, risk, urgency, is_check, trouble.failures, recovered)
-    if kind == Kind.TOOL_FAILURE:
-        return percept, Trouble(trouble.failures + 1, command, is_check or trouble.is_check, runner or trouble.runner)
+    return Percept(signal, kind, hazard, risk, urgency, is_check, trouble.failures, recovered)
+
+
+def trouble_after(percept: Percept, before: Trouble) -> Trouble:
+    if percept.kind == Kind.TOOL_FAILURE:
+        command, runner = (str(percept.signal.payload.get(key, "")) for key in ("command", "runner"))
+        return Trouble(before.failures + 1, command, percept.is_check or before.is_check, runner or before.runner)
     # A stray command that failed is forgotten with its turn. Failing checks stand until they pass.
-    forgotten = kind == Kind.USER_SUBMIT and not trouble.is_check
-    return percept, Trouble() if recovered or forgotten else trouble
+    forgotten = percept.kind == Kind.USER_SUBMIT and not before.is_check
+    return NO_TROUBLE if percept.is_recovery or forgotten else before
 
 
 def _hazard(signal: SignalEvent, command: str) -> tuple[str, float]:

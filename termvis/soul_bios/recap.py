@@ -2,7 +2,7 @@
 
 from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.frame import Fact
-from termvis.soul_bios.perception import Trouble, perceive
+from termvis.soul_bios.perception import perceive
 from termvis.soul_bios.signals import Kind, SignalEvent
 
 
@@ -17,7 +17,7 @@ class Absence:
             self._worked_s += max(0.0, now - self._at)
         self._host, self._at = host, now
         for signal in signals:
-            percept = perceive(signal, Trouble())[0]
+            percept = perceive(signal)
             if percept.kind in (Kind.TOOL_FAILURE, Kind.HOST_ERROR):
                 self._count("failed", signal)
             elif percept.kind == Kind.TOOL_SUCCESS and percept.is_check:
