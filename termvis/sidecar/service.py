@@ -1,6 +1,7 @@
 """The souls with all that serves them, tmux or no tmux: settings, operations, event files, plugins and a socket."""
 
 import asyncio
+import gc
 import os
 import socket
 import stat
@@ -22,6 +23,7 @@ from termvis.wire import Json
 
 #: Mood moves by itself, and nothing else wakes a soul that has no pane.
 RELAX_EVERY_S = 3.0
+COLLECT_EVERY_S = 20.0
 
 
 class Service:
@@ -35,7 +37,7 @@ class Service:
 
     def jobs(self) -> list[Coroutine[Any, Any, None]]:
         """To be run for as long as it serves."""
-        return [self.configurer.run(), EventFiles(self.sessions, self.call).run(), self._relax()]
+        return [self.configurer.run(), EventFiles(self.sessions, self.call).run(), self._relax(), _collect_garbage()]
 
     async def method(self, name: str) -> rpc.Method | None:
         if name not in self.methods:
@@ -79,6 +81,14 @@ class Service:
     def _tell_plugins(self, soul: Soul, signal: SignalEvent | None) -> None:
         if signal and self.souls.plugins:
             self.souls.plugins.tell("on_signal", signal_log.line(soul, signal))
+
+
+async def _collect_garbage() -> None:
+    """Ended souls and asyncio's closed connections are cycles. Python frees old ones only in a full collection,
+    which it starts by the growth in objects, and so hardly ever in a process as steady as this."""
+    while True:
+        await asyncio.sleep(COLLECT_EVERY_S)
+        gc.collect()
 
 
 def clear_for_socket(path: str) -> None:
