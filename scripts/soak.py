@@ -12,8 +12,9 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from typing import NamedTuple
 
-from measuring import dice, private_server, rail_pids, usage
+from measuring import Usage, dice, private_server, rail_pids, usage
 
 from termvis import paths
 from tests.cognition.servers import ModelServer
@@ -36,9 +37,9 @@ NOISE = (
 class Player:
     """A host that plays one recording after another, in a window of its own."""
 
-    def __init__(self, tmux: TmuxServer) -> None:
+    def __init__(self, tmux: TmuxServer, launcher: list[str] | None = None) -> None:
         self.host = dice.choice(["claude", "codex", "copilot", "gemini", "opencode"])
-        launcher = dice.choice([[], ["termvis", "run", "--"], ["termvis", "tmux", "--"]])
+        launcher = launcher or dice.choice([[], ["termvis", "run", "--"], ["termvis", "tmux", "--"]])
         self.puppet = tmux.puppet(*launcher, name=self.host, pane=tmux.window(cols=140, rows=30))
         self.busy_until = 0.0
 
@@ -53,35 +54,49 @@ class Player:
         os.kill(self.puppet.pid, 0)
 
 
+class Sample(NamedTuple):
+    sidecars: tuple[int, ...]
+    sidecar: Usage
+    rail: Usage
+    tmux: Usage
+
+
 def moody(name: str, body: dict) -> dict:
     time.sleep(dice.choice([0, 0, 0, 1, 8]))
     return dice.choice([answers()(name, body)] * 6 + [{"wrong": True}])
 
 
-def disturb(tmux: TmuxServer, players: list[Player], clients: list, may_kill: bool) -> None:
+def disturb(tmux: TmuxServer, players: list[Player], steady: Player, rail: int, clients: list, may_kill: bool) -> None:
+    """`steady` and its `rail` are only looked at, so that they live long enough to show a leak."""
     player = dice.choice(players)
     pane = player.puppet.pane
     match dice.choice(["toggle", "toggle", "look", "jump", "replace", "client", "resize", "kill rail", "kill"]):
         case "toggle":
             tmux.termvis("toggle", "-t", pane)
         case "look":
-            tmux("select-window", "-t", pane)
+            tmux("select-window", "-t", dice.choice([pane, steady.puppet.pane]))
         case "jump":
             tmux.termvis("jump")
         case "replace":
             tmux("kill-pane", "-t", pane)
             player.puppet.close()
             players[players.index(player)] = Player(tmux)
+        case "client" if clients and dice.random() < 0.5 + len(clients) / 5:
+            clients.pop().close()
         case "client":
-            clients.pop().close() if clients and dice.random() < 0.5 + len(clients) / 5 else clients.append(
-                tmux.attach()
-            )
+            clients.append(tmux.attach())
         case "resize":
             tmux("resize-window", "-t", pane, "-x", dice.randint(110, 200))
-        case "kill rail" | "kill" as what if what == "kill rail" or (may_kill and dice.random() < 0.4):
-            ours = rail_pids(tmux) if what == "kill rail" else tmux.sidecar_pids(dice.choice(["main", "supervisor"]))
-            with suppress(ProcessLookupError):
-                os.kill(dice.choice(ours), signal.SIGKILL) if ours else None
+        case "kill rail":
+            kill_one([pid for pid in rail_pids(tmux) if pid != rail])
+        case "kill" if may_kill and dice.random() < 0.4:
+            kill_one(tmux.sidecar_pids(dice.choice(["main", "supervisor"])))
+
+
+def kill_one(pids: list[int]) -> None:
+    if pids:
+        with suppress(ProcessLookupError):
+            os.kill(dice.choice(pids), signal.SIGKILL)
 
 
 def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
@@ -89,49 +104,56 @@ def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
     configure(tmux.home, settings_for(model, dailyCalls=10_000) | {"life": {"trace": True}})
     tmux("set-environment", "-g", "MY_KEY", model.key, ";", "set", "-g", "history-limit", 2000)
     tmux.termvis("plugin", "load")
-    players, clients, samples, noises = [Player(tmux) for _ in range(HOSTS)], [], [], list(NOISE)
+    steady = Player(tmux, ["termvis", "tmux", "--"])
+    (rail,) = until(lambda: rail_pids(tmux))
+    players, clients, samples, noises = [Player(tmux) for _ in range(HOSTS - 1)], [], [], list(NOISE)
     noisy = tmux.puppet("termvis", "run", "--", name="claude", pane=tmux.window())
     while (done := (time.monotonic() - began) / seconds) < 1:
-        for player in players:
+        for player in (steady, *players):
             player.keep_playing()
             player.check_alive()
-        disturb(tmux, players, clients, done < KILLS_UNTIL)
+        disturb(tmux, players, steady, rail, clients, done < KILLS_UNTIL)
         if noises and done > 0.35 + 0.04 * (len(NOISE) - len(noises)):
             noisy.order("shell", noises.pop())
         if 0.8 < done < 0.9 and model.answer is moody:
             model.answer = None
             model.__exit__(None, None, None)  # and it stays down
         if done > WARM_FROM:
-            samples.append((tuple(tmux.sidecar_pids("main")), usage(*tmux.sidecar_pids("main")), usage(tmux.pid)))
+            sidecars = tuple(tmux.sidecar_pids("main"))
+            samples.append(Sample(sidecars, usage(*sidecars), usage(rail), usage(tmux.pid)))
         time.sleep(dice.uniform(0.3, 1.5))
     noisy.order("write", "\x18\x1b\\\x1bc")
     for screen, state in ((dialog(), "approval"), (IDLE, "idle")):
         noisy.paint(screen)
         noisy.reaches(state)
     until(lambda: len(status(tmux)) == HOSTS + 1)
-    judge(samples, tmux, len(model.requests))
-    for puppet in (noisy, *(player.puppet for player in players)):
+    assert rail in rail_pids(tmux), "a rail ended by itself"
+    for puppet in (noisy, *(player.puppet for player in (steady, *players))):
         tmux("kill-pane", "-t", puppet.pane)
     tmux.termvis("plugin", "unload")
     until(lambda: not tmux.sidecar_pids())
     assert everything(tmux) == before, "something is left in tmux"
     assert not [name for name in os.listdir(paths.runtime_dir()) if name.startswith(f"{tmux.pid}-")]
+    judge(samples, tmux, len(model.requests))
 
 
-def judge(samples: list, tmux: TmuxServer, requests: int) -> None:
-    sidecars, log = Counter(pids for pids, _, _ in samples), tmux.home / ".local/state/termvis/sidecar.log"
+def judge(samples: list[Sample], tmux: TmuxServer, requests: int) -> None:
+    sidecars, log = Counter(sample.sidecars for sample in samples), tmux.home / ".local/state/termvis/sidecar.log"
     assert len(sidecars) == 1, (
         f"the sidecar restarted by itself: {sidecars}\n{log.exists() and log.read_text()[-2000:]}"
     )
-    third = len(samples) // 3
+    third, grown = len(samples) // 3, []
     for name, read, slack in (
-        ("the sidecar's memory (MB)", lambda sample: sample[1].heap_mb, 2),
-        ("the sidecar's open files", lambda sample: sample[1].files, 10),
-        ("tmux's memory (MB)", lambda sample: sample[2].heap_mb, 15),
+        ("the sidecar's memory (MB)", lambda sample: sample.sidecar.heap_mb, 2),
+        ("the sidecar's open files", lambda sample: sample.sidecar.files, 10),
+        ("a rail's memory (MB)", lambda sample: sample.rail.heap_mb, 1),
+        ("a rail's open files", lambda sample: sample.rail.files, 1),
+        ("tmux's memory (MB)", lambda sample: sample.tmux.heap_mb, 15),
     ):
         early, late = (statistics.median(map(read, part)) for part in (samples[:third], samples[-third:]))
         print(f"{name}: {early:.1f} after warm-up, {late:.1f} at the end")
-        assert late <= early + slack, f"{name} grew"
+        grown += [name] * (late > early + slack)
+    assert not grown, f"these grew: {grown}"
     kept = {path.name: path.stat().st_size for path in (tmux.home / ".local/state/termvis").glob("*.*")}
     print(f"{requests} requests to the model; bytes kept: {kept}")
     assert max(kept.values()) < 1.1 * 2**20
