@@ -43,7 +43,8 @@ def known(name: str) -> str:
 
 
 def _codex(command: Command) -> Adapter:
-    entry = ServerEntry("config.toml", "mcp_servers", _server(command, "codex") | {"env_vars": ["TMUX", "TMUX_PANE"]})
+    passed_on = ["TMUX", "TMUX_PANE", *paths.VARIABLES]  # Codex gives a server few variables but those named here
+    entry = ServerEntry("config.toml", "mcp_servers", _server(command, "codex") | {"env_vars": passed_on})
     groups = {event: group for event, (group,) in json.loads(_hooks("codex.json", command))["hooks"].items()}
     notes = (
         "At its next start, Codex asks you to review these hooks. They run once you trust them.",

@@ -56,6 +56,9 @@ class ServerEntry(Part):
         document, place = self._read(text), (self.table, SERVER)
         present = document.table(place)
         merged = present | self.server | {"env": document.table((*place, "env")) | self.server["env"]}
+        if "env_vars" in self.server:
+            theirs = document.array((*place, "env_vars"))
+            merged["env_vars"] = theirs + [name for name in self.server["env_vars"] if name not in theirs]
         document.put(place, merged | {key: present[key] for key in present.keys() & {"tools"}})
         return document.text
 

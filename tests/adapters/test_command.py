@@ -16,6 +16,7 @@ from termvis.errors import TermvisError
 from tests.tmux_server import TERMVIS
 
 FOREIGN = {"hooks": [{"type": "command", "command": "notify-send done && termvis hook codex"}]}
+CODEX_PASSES = ["TMUX", "TMUX_PANE", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"]
 SETTINGS = {
     ".codex/config.toml": '\ufeff# mine\r\nnotify = ["x"]\r\n\r\n[mcp_servers.a] # first\r\ncommand = "a"',
     ".codex/hooks.json": json.dumps({"z": 1, "hooks": {"PreToolUse": [FOREIGN], "Interrupt": []}}, indent="\t"),
@@ -52,7 +53,7 @@ def test_printing_gives_the_server_and_the_hooks_and_writes_nothing(home, name):
 
 def test_codex_is_given_the_pane_and_its_user_is_told_what_to_do():
     server = tomllib.loads(json.loads(adapter("codex", "--json"))["content"])["mcp_servers"]["termvis"]
-    assert (server["args"][-1], server["env_vars"]) == ("mcp", ["TMUX", "TMUX_PANE"])
+    assert (server["args"][-1], server["env_vars"]) == ("mcp", CODEX_PASSES)
     said = adapter("codex", "--install")
     assert all(words in said for words in ("review", "--no-daemon", "+[mcp_servers.termvis]"))
 
@@ -193,6 +194,14 @@ def test_reinstalling_keeps_what_the_user_put_in_our_entry(home):
     server = json.loads((home / ".copilot/mcp-config.json").read_text())["mcpServers"]["termvis"]
     assert (server["command"], server["tools"], server["timeout"]) == (command.current()[0], ["termvis_probe"], 5)
     assert server["env"] == {"A": "1", "TERMVIS_HOST": "copilot"}
+
+
+def test_reinstalling_keeps_the_variables_that_the_user_has_codex_pass_on(home):
+    save(home, {".codex/config.toml": '[mcp_servers.termvis]\ncommand = "old"\nenv_vars = ["NO_COLOR", "TMUX"]\n'})
+    adapter("codex", "--install")
+    server = tomllib.loads((home / ".codex/config.toml").read_text())["mcp_servers"]["termvis"]
+    assert server["env_vars"] == ["NO_COLOR", *CODEX_PASSES]
+    assert "already installed" in adapter("codex", "--install")
 
 
 def test_the_change_shown_has_no_key_and_no_escape(home):
