@@ -5,10 +5,11 @@ import json
 import logging
 import time
 from email.utils import formatdate
+from urllib.parse import urlsplit
 
 import pytest
 
-from termvis.cognition.providers import ProviderError, Request, connect, connect_embedder, endpoint
+from termvis.cognition.providers import ProviderError, Request, chat, connect, connect_embedder, endpoint
 from termvis.cognition.providers.calls import LASTING_S, PASSING_S
 from termvis.config.providers import PROVIDERS
 from termvis.config.settings import from_json
@@ -90,6 +91,29 @@ def test_openai_stores_nothing_and_only_its_default_model_is_told_not_to_reason(
     ask(server, model="other")
     sent = [(seen.body["store"], seen.body.get("reasoning_effort")) for seen in server.requests]
     assert sent == [(False, "none"), (False, None)]
+
+
+@pytest.mark.parametrize(("host", "stores"), [("eu.api.openai.com", False), ("notapi.openai.com", None)])
+def test_openai_stores_nothing_at_a_regional_address_either(server, monkeypatch, host, stores):
+    monkeypatch.setitem(PROVIDERS, "openai", PROVIDERS["openai"]._replace(base_url="http://api.openai.com/v1"))
+    monkeypatch.setattr(chat, "Endpoint", lambda access, _, model: endpoint.Endpoint(access, here, model))
+    here = urlsplit(f"{server.url}/chat/completions")
+    ask(server, baseURL=f"http://{host}/v1")
+    assert server.requests[-1].body.get("store") is stores
+
+
+@pytest.mark.parametrize("server", ["anthropic"], indirect=True)
+def test_anthropic_gets_the_key_as_from_its_own_client_and_a_gateway_in_both_ways(server, monkeypatch):
+    ask(server)
+    monkeypatch.setitem(PROVIDERS, "anthropic", PROVIDERS["anthropic"]._replace(base_url="https://model.invalid"))
+    ask(server, baseURL=server.url)
+    sent = [(seen.headers["authorization"], seen.headers.get("x-api-key")) for seen in server.requests]
+    assert sent == [(f"Bearer {KEY}", None), (f"Bearer {KEY}", KEY)]
+
+
+@pytest.mark.parametrize("server", ["ollama"], indirect=True)
+def test_ollama_may_leave_the_content_out(server):
+    assert "maxTokens" in str(fail(server, Response(200, {"message": {"role": "assistant"}, "done_reason": "length"})))
 
 
 @pytest.mark.parametrize("server", ["compatible", "deepseek", "anthropic", "ollama"], indirect=True)
@@ -192,6 +216,11 @@ def test_a_short_retry_after_is_waited_for(server):
     started = time.monotonic()
     ask(server)
     assert time.monotonic() - started >= 0.2
+
+
+@pytest.mark.parametrize("given", ["0", "Mon, 01 Jan 2001 00:00:00 GMT"])
+def test_being_told_not_to_wait_does_not_cancel_the_pause(server, given):
+    assert fail(server, *[server.error(429, "Slow down", {"retry-after": given})] * 3).retry_in_s == PASSING_S
 
 
 @pytest.mark.parametrize(("given", "wait_s"), [("300", 300), ("date", 300), ("9" * 400, 86_400), ("soon", PASSING_S)])

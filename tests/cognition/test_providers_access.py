@@ -62,6 +62,16 @@ def test_what_is_missing_is_named_and_nothing_stands_in(llm, environ, cause):
         connect(from_json(values(**llm)), environ)
 
 
+@pytest.mark.parametrize("name", ["openai", "anthropic"])
+def test_a_gateways_key_is_not_sent_to_the_provider(name):
+    key, moved_by = f"{name.upper()}_API_KEY", f"{name.upper()}_BASE_URL"
+    environ = {key: KEY, moved_by: "https://gateway.invalid/v1"}
+    with pytest.raises(ProviderError, match=f"{moved_by} is set.*--api-key-env {key}"):
+        connect(from_json(values(provider=name)), environ)
+    assert connect(from_json(values(provider=name, apiKeyEnv=key)), environ).name == name
+    assert connect(from_json(values(provider=name)), environ | {moved_by: f"https://api.{name}.com/"}).name == name
+
+
 def test_an_address_of_ones_own_gets_only_the_key_that_is_named():
     with ModelServer("compatible", key=None) as server:
         ask(EVERY_KEY, baseURL=server.url)

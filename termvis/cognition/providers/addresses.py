@@ -32,6 +32,11 @@ def address(name: str, own_url: str | None, environ: Mapping[str, str], endpoint
     return base._replace(path=path + endpoint, fragment="")
 
 
+def is_providers_own(name: str, url: SplitResult) -> bool:
+    """Its usual host, or a regional one such as eu.api.openai.com."""
+    return f".{url.hostname}".endswith(f".{urlsplit(PROVIDERS[name].base_url).hostname}")
+
+
 def proxy_for(url: SplitResult, environ: Mapping[str, str]) -> str | None:
     from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from termvis.cognition.providers.access import Access
-from termvis.cognition.providers.addresses import address
+from termvis.cognition.providers.addresses import address, is_providers_own
 from termvis.cognition.providers.calls import Answer, Reply, Request
 from termvis.cognition.providers.dialects import DIALECTS, Compatible
 from termvis.cognition.providers.endpoint import Endpoint
@@ -20,7 +20,7 @@ class Chat:
         self._access, self._max_tokens = access, llm.max_tokens
         kind = DIALECTS[self.name]
         url = address(self.name, llm.base_url, access.environ, kind.endpoint)
-        compatible = self.name == "openai" and not url.geturl().startswith(defaults.base_url)
+        compatible = self.name == "openai" and not is_providers_own(self.name, url)
         self._dialect = Compatible() if compatible else kind()
         self._extra = defaults.body if self.model == defaults.model and not compatible else {}
         self._endpoint = Endpoint(access, url, self.model)

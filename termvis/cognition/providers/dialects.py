@@ -114,7 +114,7 @@ class Ollama(Dialect):
     def answer(self, response: Json) -> Answer:
         tokens = token_count(response, "prompt_eval_count", "eval_count")
         trouble = _CUT_SHORT if response.get("done_reason") == "length" else ""
-        return Answer(response["message"]["content"].strip(), None, tokens, trouble)
+        return Answer((response["message"].get("content") or "").strip(), None, tokens, trouble)
 
 
 DIALECTS = {"openai": Dialect, "deepseek": DeepSeek, "anthropic": Anthropic, "ollama": Ollama}

@@ -13,7 +13,7 @@ from urllib.parse import SplitResult
 
 from termvis import __version__
 from termvis.cognition.providers.access import Access
-from termvis.cognition.providers.addresses import proxy_for
+from termvis.cognition.providers.addresses import is_providers_own, proxy_for
 from termvis.cognition.providers.calls import LASTING_S, MAX_REPLY_BYTES, PASSING_S, ProviderError
 from termvis.cognition.providers.failures import PassingError, failure, message_in
 from termvis.errors import TermvisError
@@ -90,10 +90,12 @@ class Endpoint:
             "accept-encoding": "identity",  # so that the bound on size holds
             "user-agent": f"termvis/{__version__}",
         }
-        if self._access.name == "anthropic":
-            headers |= {"anthropic-version": _ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
-        elif key:
+        if key:
             headers["authorization"] = f"Bearer {key}"
+        if self._access.name == "anthropic":
+            headers["anthropic-version"] = _ANTHROPIC_VERSION
+            if key and not is_providers_own("anthropic", self._url):  # some gateways read only this one
+                headers["x-api-key"] = key
         proxy = proxy_for(self._url, self._access.environ)
         try:
             # The sidecar's own environment is some earlier shell's, so it is not trusted.

@@ -72,9 +72,10 @@ def message_in(body: str) -> str:
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:
+    """None too for no wait at all, as a date gives when the clocks differ: the official clients then back off."""
     for name, unit_s in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
         if re.fullmatch(r"\d+(\.\d+)?", given := headers.get(name, "")):
-            return min(float(given) * unit_s, _LONGEST_WAIT_S)
+            return min(float(given) * unit_s, _LONGEST_WAIT_S) or None
     with suppress(ValueError, OverflowError):  # no date either, so the server has told us nothing
-        return min(max(parsedate_to_datetime(given).timestamp() - time.time(), 0), _LONGEST_WAIT_S)
+        return min(max(parsedate_to_datetime(given).timestamp() - time.time(), 0), _LONGEST_WAIT_S) or None
     return None
