@@ -3,7 +3,6 @@ import shlex
 import shutil
 import signal
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ import click
 
 from termvis.cli import parameters
 from termvis.cli.choose import choose_host
-from termvis.emulator.cast import read_cast
+from termvis.emulator.cast import read_checked_cast
 from termvis.emulator.terminal import MAX_COLS, MAX_ROWS
 from termvis.errors import TermvisError
 from termvis.launcher.host import Host, end_as
@@ -126,8 +125,7 @@ def _pane(target: str | None, folder: Path, framing: Framing, as_json: bool) -> 
 
 
 def _convert(path: Path, folder: Path, framing: Framing, as_json: bool) -> None:
-    deque(read_cast(path).events, maxlen=0)  # a damaged one leaves no half of a trace
-    cast = read_cast(path)
+    cast = read_checked_cast(path)  # a damaged one leaves no half of a trace
     start = cast.timestamp or 0
     recording = Recording(folder, (cast.cols, cast.rows), cast.command, framing, start=start, live=False)
     with _finishing(recording, as_json):

@@ -6,6 +6,7 @@ import json
 import lzma
 import re
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -68,6 +69,12 @@ def read_cast(path: str | Path) -> Cast:
     if timestamp is not None and not _is_number(timestamp, 1e11):
         raise line.error("the timestamp must be a number of seconds since 1970")
     return Cast(cols, rows, _encodable(command), timestamp, _events(lines, relative))
+
+
+def read_checked_cast(path: str | Path) -> Cast:
+    """Any damage is found before the first event is given, at the price of reading the file twice."""
+    deque(read_cast(path).events, maxlen=0)
+    return read_cast(path)
 
 
 def _events(lines: Iterator[_Line], relative: bool) -> Iterator[Event]:

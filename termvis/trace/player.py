@@ -6,7 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 from termvis import files
+from termvis.errors import TermvisError
 from termvis.launcher.host import Host
+from termvis.text import redact
 from termvis.trace.recording import Recording
 from termvis.trace.tape import Step, Tape, located
 from termvis.trace.terminal import Terminal
@@ -23,7 +25,7 @@ def play(tape: Tape, recording: Recording) -> None:
     argv = [os.path.abspath(Host.find(tape.shell).path), *(arguments or _BARE.get(os.path.basename(name), []))]
     with closing(Terminal(argv, (tape.cols, tape.rows), os.getcwd(), _VARIABLES, recording)) as terminal:
         terminal.settle(SETTLE_S)
-        hidden, shots = False, 0
+        hidden, shots, typed_unseen = False, 0, list[str]()
         for step in tape.steps:
             with located(step.place):
                 if step.verb == "screenshot":
@@ -31,11 +33,22 @@ def play(tape: Tape, recording: Recording) -> None:
                     _photograph(terminal, Path(step.text or recording.folder / f"screenshot-{shots}.png"))
                 elif step.verb not in ("hide", "show"):
                     _act(terminal, step)
+                    if hidden and step.verb == "type":
+                        typed_unseen.append(step.text)
                 elif hidden != (step.verb == "hide"):
                     terminal.settle(SETTLE_S)
-                    hidden = not hidden
+                    if hidden:
+                        _check_cleared(terminal, typed_unseen)
+                    hidden, typed_unseen = not hidden, []
                     (terminal.hide if hidden else terminal.show)()
         terminal.settle(SETTLE_S)
+
+
+def _check_cleared(terminal: Terminal, typed: list[str]) -> None:
+    """`Hide` is easily taken to hide what is typed, and it only pauses the recording."""
+    pieces = [piece for text in typed if (piece := text.strip())]
+    if any(redact(line) != line and any(piece in line for piece in pieces) for line in terminal.held_lines()):
+        raise TermvisError("Show would record a secret that was typed after Hide; run `clear` after typing it")
 
 
 def _act(terminal: Terminal, step: Step) -> None:

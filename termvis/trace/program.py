@@ -97,7 +97,7 @@ class Program:
             while rest:
                 select.select([], [1], [])
                 rest = rest[os.write(1, rest) :]
-        return bool(data)
+        return True
 
     def _end_input(self) -> None:
         """For a program that reads lines. To a full-screen one, the end-of-file character would be a key."""

@@ -1,9 +1,8 @@
 """Frames are a projection of a cast, so they can always be made again."""
 
-from collections import deque
 from pathlib import Path
 
-from termvis.emulator.cast import Event, read_cast
+from termvis.emulator.cast import Event, read_checked_cast
 from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
 from termvis.trace.tracer import FrameTracer
 from termvis.wire import Json
@@ -17,8 +16,7 @@ def project(
     pngs: bool = True,
 ) -> Json:
     """Replaces any frames that the folder has, and returns the summary. Only `render_ms` differs from run to run."""
-    deque(read_cast(cast_path).events, maxlen=0)  # a damaged cast must not cost the frames that are there
-    cast = read_cast(cast_path)
+    cast = read_checked_cast(cast_path)  # a damaged one must not cost the frames that are there
     tracer = FrameTracer(
         frames_folder, cast.cols, cast.rows, debounce_ms=debounce_ms, max_frames=max_frames, pngs=pngs, again=True
     )

@@ -61,6 +61,8 @@ class Recording:
         live: bool = True,
     ) -> None:
         claim(folder)
+        with open(folder / ".gitignore", "x", opener=files.private) as file:  # an agent's `git add -A` must not take it
+            file.write("*\n")
         self.folder, self.framing, self.events = folder.absolute(), framing, 0
         self._size, self._start, self._at = size, int(time.time() if start is None else start), 0.0
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")

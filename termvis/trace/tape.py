@@ -110,12 +110,12 @@ class _Reader:
             case "set", [key, *values] if values:
                 self._set(place, key, values)
             case _ if verb in _USAGE:
-                raise TermvisError(f"write it as {_USAGE[verb]}")
+                raise TermvisError(f"write it as {_USAGE[verb]}" + _ONE_A_LINE * (len(words) > 1))
             case _, [] | [_] if len(name) > 1:
                 key = tmux_key(name)
                 steps.append(Step(place, "key", key, pause, _number(words[0], 1, MAX_REPEATS) if words else 1))
             case _:
-                raise TermvisError(f"there is no command {excerpt(first, 40)!r}; a tape has one command a line")
+                raise TermvisError(f"there is no command {excerpt(first, 40)!r}{_ONE_A_LINE}")
 
     def _set(self, place: str, key: str, values: list[str]) -> None:
         tape, name, value = self.tape, key.lower(), " ".join(values)
@@ -149,6 +149,7 @@ class _Reader:
         return path
 
 
+_ONE_A_LINE = "; a tape has one command a line"
 _USAGE = {
     "type": 'Type "text", in straight quotes',
     "sleep": "Sleep 500ms",

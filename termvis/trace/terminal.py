@@ -90,25 +90,30 @@ class Terminal:
     def text(self) -> str:
         return self._run(["capture-pane", "-p", "-t", _PANE]).expandtabs()
 
+    def held_lines(self) -> list[str]:
+        """Unwrapped, all that `show` would record: also the screen behind a full-screen program, and the title."""
+        captures = (["capture-pane", flags, "-t", _PANE] for flags in ("-pJ", "-pJaq"))
+        return self._run(*captures, ["display-message", "-p", "-t", _PANE, "#{pane_title}"]).split("\n")
+
     def png(self) -> bytes:
         screen = snapshot.parse(self._run(*snapshot.commands(_PANE)))
         emulator = Emulator(*screen.size)
         emulator.feed(screen.output)
         return Painter().png(emulator.cells())
 
-    def expect(self, text: str, timeout_s: float) -> None:
+    def expect(self, text: str, timeout_s: float, cancelled: threading.Event | None = None) -> None:
         """Waits for the text, also where it wraps. An empty one stands for any."""
 
         def is_shown() -> bool:
             screen = self._run(["capture-pane", "-pJ", "-t", _PANE]).expandtabs()
             return text in screen if text else bool(screen.strip())
 
-        if not _until(is_shown, timeout_s):
+        if not _until(is_shown, timeout_s, cancelled):
             wanted = repr(excerpt(text, 80)) if text else "output"
             last = excerpt(self.text().strip().rpartition("\n")[2], 80)
             raise TermvisError(f"{wanted} did not appear within {timeout_s:g} s; the last line is {last!r}")
 
-    def settle(self, timeout_s: float) -> bool:
+    def settle(self, timeout_s: float, cancelled: threading.Event | None = None) -> bool:
         """Waits for the screen to stop changing. Returns whether it did."""
         last, since = None, 0.0
 
@@ -118,7 +123,7 @@ class Terminal:
                 last, since = screen, time.monotonic()
             return time.monotonic() - since >= STABLE_S
 
-        return _until(is_stable, timeout_s)
+        return _until(is_stable, timeout_s, cancelled)
 
     def hide(self) -> None:
         """Nothing is recorded until `show`."""
@@ -171,10 +176,10 @@ class Terminal:
                     self.recording.output(os.read(self._output, 1 << 16))
 
 
-def _until(check: Callable[[], bool], timeout_s: float) -> bool:
+def _until(check: Callable[[], bool], timeout_s: float, cancelled: threading.Event | None) -> bool:
     deadline = time.monotonic() + timeout_s
     while not check():
-        if time.monotonic() >= deadline:
+        if time.monotonic() >= deadline or (cancelled and cancelled.is_set()):
             return False
         time.sleep(_POLL_S)
     return True

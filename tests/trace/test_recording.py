@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from termvis.errors import TermvisError
@@ -14,3 +16,10 @@ def test_a_trace_ends_at_its_limit_and_what_came_before_opens(tmp_path, monkeypa
         trace.finish()
     assert (tmp_path / "a.rec/session.cast").stat().st_size <= 1000
     assert read_index(tmp_path / "a.rec/frames")
+
+
+def test_git_does_not_pick_up_a_trace(home):
+    recording.Recording(home / "a.rec", (20, 5), "true", recording.Framing()).finish()
+    (home / "mine").touch()
+    script = "git init -q && git add -A && git ls-files"
+    assert subprocess.check_output(script, shell=True, cwd=home, text=True).split() == ["mine"]

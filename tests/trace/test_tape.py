@@ -52,6 +52,19 @@ def test_a_tape_is_played_without_the_users_configuration(home):
     assert not [name for name in ("configured", ".bash_history") if (home / name).exists()]
 
 
+@pytest.mark.parametrize(
+    ("after", "status"),
+    [("", 1), (r"; printf '\033[?1049h'", 1), ("; clear", 0)],
+    ids=["shown", "behind a full screen", "cleared"],
+)
+def test_show_records_no_secret_that_was_typed_while_hidden(home, after, status):
+    typed = f'Type "export API_TOKEN="\nType `sesame-opens-it{after}`\nEnter'
+    (home / "a.tape").write_text(f'Set Width 30\nSet TypingSpeed 0\nHide\n{typed}\nSleep 300\nShow\nType "x"\n')
+    done = record(home, "a.tape", "-o", "a.rec")
+    assert (done.returncode, "line 8: Show would record a secret" in done.stderr) == (status, bool(status))
+    assert "sesame" not in output(home / "a.rec")
+
+
 @pytest.mark.parametrize("end", [None, signal.SIGTERM, signal.SIGKILL], ids=["error", "term", "kill"])
 def test_nothing_outlives_a_tape(home, end):
     (home / "a.tape").write_text(
@@ -78,6 +91,7 @@ def test_nothing_outlives_a_tape(home, end):
         ('Type "open', "quote is not closed"),
         ("Type “curly”", "curly"),
         ("Type two words", "write it as"),
+        ('Type "ls" Sleep 1s Enter', "one command a line"),
         ("Entre", "no key called"),
         ("Ctrl+%", "no key called"),
         ("Enter 0", "whole number"),

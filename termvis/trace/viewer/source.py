@@ -7,10 +7,9 @@ from typing import Annotated, Any, NamedTuple
 
 from termvis import wire
 from termvis.errors import TermvisError
-from termvis.trace.index import INDEX, read_index
+from termvis.trace.index import INDEX, read_index, read_rows
 from termvis.trace.projection import project
 from termvis.trace.recording import CAST, FRAMES, SOUL
-from termvis.untrusted import parse_json
 from termvis.wire import Json, Limits
 
 _Milliseconds = Annotated[float, Limits(ge=0, le=8e15)]  # a browser's dates end there
@@ -91,14 +90,7 @@ def read_source(trace: Path) -> Source:
 
 def _read_soul(path: Path) -> list[Json]:
     rows = []
-    for number, line in enumerate(path.read_bytes().splitlines(True) if path.is_file() else [], 1):
-        if not line.strip():
-            continue
-        try:
-            rows.append(parse_json(line, f"{path}, line {number},"))
-        except TermvisError:
-            if line.endswith(b"\n"):
-                raise
-            break  # its writer was killed
-        wire.validate(_Feeling, rows[-1], f"{path}, line {number}")
+    for place, row in read_rows(path) if path.is_file() else ():
+        wire.validate(_Feeling, row, place)
+        rows.append(row)
     return sorted(rows, key=lambda row: row["ts"])
