@@ -5,6 +5,7 @@ import base64
 import json
 import logging
 import os
+import signal
 from typing import Any
 
 from mcp import types
@@ -30,16 +31,15 @@ def make_server(tools: dict[str, Tool]) -> Server[Any]:
         try:
             if params.name not in tools:
                 raise TermvisError(f"there is no tool {params.name[:80]!r}")
-            if len(arguments := json.dumps(params.arguments or {})) > MAX_LINE:
+            if len(arguments := json.dumps(params.arguments or {}, ensure_ascii=False).encode()) > MAX_LINE:
                 raise TermvisError("the arguments are longer than the limit of 1 MiB")
             answer = await tools[params.name].handler(untrusted.parse_json(arguments, "the arguments"))
-        except TermvisError as error:
-            return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
+        except (TermvisError, OSError) as error:
+            return _text_result(str(error), is_error=True)
         if isinstance(answer, bytes):
             image = types.ImageContent(type="image", data=base64.b64encode(answer).decode(), mime_type="image/png")
             return types.CallToolResult(content=[image])
-        text = answer if isinstance(answer, str) else json.dumps(answer)
-        return types.CallToolResult(content=[types.TextContent(type="text", text=text)])
+        return _text_result(answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False))
 
     return Server(
         "termvis", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
@@ -51,13 +51,31 @@ async def serve() -> None:
     route, terminals = Route(), Terminals(os.getcwd())
     server = make_server(soul_tools(route) | terminals.tools())
     configuring = asyncio.create_task(route.own.configurer.run())
+
+    def close() -> None:
+        configuring.cancel()
+        route.own.close()
+        terminals.close()
+
+    def end_by(number: signal.Signals) -> None:
+        """Not by cancelling the server, which would wait for the SDK's thread that reads standard input."""
+        close()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, end_by, number)
     try:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
     finally:
-        configuring.cancel()
-        route.own.close()
-        terminals.close()
+        close()
+
+
+def _text_result(text: str, is_error: bool = False) -> types.CallToolResult:
+    """The SDK's writer dies of a lone surrogate, which a file's name can hold."""
+    content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
+    return types.CallToolResult(content=[content], is_error=is_error)
 
 
 def _described(name: str, tool: Tool) -> types.Tool:

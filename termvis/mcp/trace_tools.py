@@ -3,99 +3,31 @@
 import asyncio
 import base64
 import os
-import re
 import shlex
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from threading import Event
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from termvis import wire
-from termvis.config.load import load
-from termvis.config.settings import from_json
 from termvis.errors import TermvisError
-from termvis.launcher.host import Host
+from termvis.mcp.permission import permitted_launch, permitted_trace
 from termvis.mcp.tools import Nothing, Tool
-from termvis.sidecar.operations import guards
-from termvis.sidecar.operations import parameters as asks
+from termvis.mcp.trace_parameters import Named, Press, Start, Trace, Type, Wait
 from termvis.text import excerpt
 from termvis.trace.index import INDEX, read_index
 from termvis.trace.keys import tmux_key
-from termvis.trace.recording import DEBOUNCE_MS, FRAMES, MAX_FRAMES, Framing, Recording
-from termvis.wire import Json, Limits, Record
+from termvis.trace.recording import FRAMES, Framing, Recording
+from termvis.wire import Json
 
 if TYPE_CHECKING:
     from termvis.trace.terminal import Terminal
 
+T = TypeVar("T")
+
 MAX_SESSIONS = 8
 MAX_ROWS_AT_ONCE, MAX_PNGS_AT_ONCE = 500, 20
 FRAMES_COME_S = 3.0
-#: No list could name every variable that makes some program load or run code. These cannot.
-_HARMLESS_NAME = re.compile(r"LANG|LC_[A-Z]+|TERM|COLORTERM|COLORFGBG|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|CI")
-_HARMLESS_VALUE = re.compile(r"([A-Za-z0-9][A-Za-z0-9_.@;+-]{0,63})?")
-
-Word = Annotated[str, Limits(max_length=10_000, pattern=r"^[^\x00]*$")]
-Milliseconds = Annotated[int, Limits(ge=0, le=60_000)]
-
-
-@dataclass(frozen=True)
-class Tracing(Record):
-    dir: asks.Path
-    """A new or empty folder. It becomes a trace for `termvis view`, with the frames in `frames/`."""
-    debounce_ms: Milliseconds = DEBOUNCE_MS
-    max_frames: Annotated[int, Limits(ge=1, le=100_000)] = MAX_FRAMES
-    dedupe: bool = True
-
-
-@dataclass(frozen=True)
-class Start(Record):
-    command: Annotated[list[Word], Limits(min_length=1, max_length=200)]
-    """The program and its arguments. No shell reads them."""
-    env: dict[str, str] = field(default_factory=dict)
-    """Only LANG, LC_*, TERM, CI and the variables that choose colours."""
-    cwd: asks.Path = "."
-    """A folder inside the project."""
-    cols: asks.Size = 120
-    rows: asks.Size = 40
-    wait_for: asks.Text = ""
-    """`content`, `stable`, or a text to wait for."""
-    timeout: Milliseconds = 5000
-    trace: Tracing | None = None
-    """Record every frame."""
-
-
-@dataclass(frozen=True)
-class Named(Record):
-    session_id: asks.Id
-    """As `start` gave it."""
-
-
-@dataclass(frozen=True)
-class Type(Named):
-    text: asks.Text
-
-
-@dataclass(frozen=True)
-class Press(Named):
-    key: asks.Id
-    """Such as Enter, Escape, Up, F5, Ctrl+C or Shift+Tab."""
-
-
-@dataclass(frozen=True)
-class Wait(Named):
-    text: asks.Text = ""
-    """Without one, it waits for the screen to stop changing."""
-    timeout: Milliseconds = 5000
-
-
-@dataclass(frozen=True)
-class Trace(Named):
-    since: Annotated[int, Limits(ge=0)] = 0
-    """Only frames after this seq."""
-    since_ts: float | None = None
-    """Only frames from this time on, in milliseconds since 1970. It wins over `since`."""
-    include_png_bytes: bool = False
 
 
 class Terminals:
@@ -104,15 +36,12 @@ class Terminals:
     def __init__(self, project: str) -> None:
         self._project = os.path.realpath(project)
         self._open: dict[str, tuple[Start, Terminal]] = {}
-        self._starting, self._started = asyncio.Lock(), 0
+        self._starting, self._started = set[str](), 0
 
     def tools(self) -> dict[str, Tool]:
         def tool(about: str, kind: type, run: Callable[[Any], Awaitable[Any]], acts: bool = False) -> Tool:
             async def handler(arguments: Json) -> Any:
-                try:
-                    return await run(wire.validate(kind, arguments, ""))
-                except OSError as error:
-                    raise TermvisError(str(error)) from None
+                return await run(wire.validate(kind, arguments, ""))
 
             return Tool(about, kind, handler, read_only=not acts, runs_programs=acts)
 
@@ -132,74 +61,58 @@ class Terminals:
             "press": tool("Press a key in a terminal from `start`.", Press, pressing, acts=True),
             "text": tool("A terminal's screen, as text.", Named, on_terminal(lambda it, _: it.text())),
             "screenshot": tool("A terminal's screen, as a PNG.", Named, on_terminal(lambda it, _: it.png())),
-            "wait": tool("Wait for a text on a terminal's screen, or for a still screen.", Wait, on_terminal(_wait)),
+            "wait": tool("Wait for a text on a terminal's screen, or for a still screen.", Wait, self._wait),
             "trace": tool("The frames of a terminal that was started with `trace`.", Trace, on_terminal(_frames)),
             "list": tool("The terminals that `start` has opened.", Nothing, self._list),
             "stop": tool("End a terminal and its program. Gives its trace's summary.", Named, self._stop, acts=True),
         }
 
     def close(self) -> None:
-        while self._open:
-            _, (_, terminal) = self._open.popitem()
-            terminal.close()
-            if terminal.recording:
-                terminal.recording.close()
+        for session in list(self._open):
+            self._end(session)
 
     async def _start(self, asked: Start) -> Json:
-        async with self._starting:
-            if len(self._open) >= MAX_SESSIONS:
-                raise TermvisError(f"{MAX_SESSIONS} terminals are open, which is the limit; stop one")
-            self._started += 1
-            terminal = await asyncio.to_thread(self._launch, session := f"terminal-{self._started}", asked)
+        if len(self._open.keys() | self._starting) >= MAX_SESSIONS:
+            raise TermvisError(f"{MAX_SESSIONS} terminals are open, which is the limit; stop one")
+        self._started += 1
+        self._starting.add(session := f"terminal-{self._started}")
+        try:
+            return await _cancellable(lambda cancelled: self._begin(session, asked, cancelled))
+        finally:
+            self._starting.remove(session)
+
+    def _begin(self, session: str, asked: Start, cancelled: Event) -> Json:
+        self._open[session] = asked, (terminal := self._launch(asked))
         try:
             if asked.wait_for == "content":
-                await asyncio.to_thread(terminal.expect, "", asked.timeout / 1000)
+                terminal.expect("", asked.timeout / 1000, cancelled)
             elif asked.wait_for:
-                text = "" if asked.wait_for == "stable" else asked.wait_for
-                await asyncio.to_thread(_wait, terminal, Wait(session, text, asked.timeout))
+                _wait_for(terminal, "" if asked.wait_for == "stable" else asked.wait_for, asked.timeout, cancelled)
+            return {"sessionId": session, "text": terminal.text()}
         except TermvisError as error:
             raise TermvisError(f"{error}; its sessionId is {session}") from None
-        return {"sessionId": session, "text": await asyncio.to_thread(terminal.text)}
+        finally:
+            if cancelled.is_set():  # no answer is sent, so the client would never learn of it
+                self._end(session)
 
-    def _launch(self, session: str, asked: Start) -> "Terminal":
+    def _launch(self, asked: Start) -> "Terminal":
         from termvis.trace.terminal import Terminal
 
-        argv, cwd, env = self._permitted(asked)
+        argv, cwd, env = permitted_launch(asked, self._project)
         size, recording = (asked.cols, asked.rows), None
         if trace := asked.trace:
             framing = Framing(trace.debounce_ms, trace.max_frames, dedupe=trace.dedupe)
-            recording = Recording(
-                Path(self._project, os.path.expanduser(trace.dir)), size, shlex.join(asked.command), framing
-            )
+            recording = Recording(permitted_trace(trace.dir, self._project), size, shlex.join(asked.command), framing)
         try:
-            self._open[session] = asked, (terminal := Terminal(argv, size, cwd, env, recording))
+            return Terminal(argv, size, cwd, env, recording)
         except TermvisError:
             if recording:
                 recording.finish()
             raise
-        return terminal
 
-    def _permitted(self, asked: Start) -> tuple[list[str], str, dict[str, str]]:
-        """The program is found from our folder and on our PATH, whatever the client gives."""
-        settings = from_json(load(self._project).values)
-        if not guards.may_run(asked.command[0], settings):
-            raise TermvisError(f"{excerpt(asked.command[0])!r} is not in security.execAllowlist; the user can add it")
-        for name, value in asked.env.items():
-            if not (_HARMLESS_NAME.fullmatch(name) and _HARMLESS_VALUE.fullmatch(value)):
-                raise TermvisError(
-                    f"env: {excerpt(name, 40)} is refused; only plain values of LANG, LC_*, TERM, CI and colours pass"
-                )
-        cwd = Path(os.path.realpath(os.path.join(self._project, os.path.expanduser(asked.cwd))))
-        if not (cwd.is_relative_to(self._project) and cwd.is_dir()):
-            raise TermvisError(f"cwd must be a folder inside {self._project}")
-        if asked.command[0] == "chafa":  # allowed by default, so it must not show what a client may not have read
-            guards.check_chafa_arguments(asked.command[1:], str(cwd), self._project, settings)
-        path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))  # a #! line must not search `cwd`
-        return (
-            [os.path.abspath(Host.find(asked.command).path), *asked.command[1:]],
-            str(cwd),
-            asked.env | {"PATH": path},
-        )
+    async def _wait(self, asked: Wait) -> str:
+        terminal = self._terminal(asked)
+        return await _cancellable(lambda cancelled: _wait_for(terminal, asked.text, asked.timeout, cancelled))
 
     async def _list(self, _: Nothing) -> Json:
         sessions = [
@@ -210,10 +123,19 @@ class Terminals:
         return {"sessions": sessions}
 
     async def _stop(self, asked: Named) -> Json:
-        terminal = self._terminal(asked)
-        del self._open[asked.session_id]
-        await asyncio.to_thread(terminal.close)
-        return {"stopped": True, "trace": terminal.recording and await asyncio.to_thread(terminal.recording.finish)}
+        recording = self._terminal(asked).recording
+        is_ours = await asyncio.to_thread(self._end, asked.session_id)
+        return {"stopped": True, "trace": await asyncio.to_thread(recording.finish) if recording and is_ours else None}
+
+    def _end(self, session: str) -> bool:
+        """False if another call has done so. The frames are finished in the background."""
+        if not (found := self._open.pop(session, None)):
+            return False
+        _, terminal = found
+        terminal.close()
+        if terminal.recording:
+            terminal.recording.close()
+        return True
 
     def _terminal(self, asked: Named) -> "Terminal":
         if asked.session_id not in self._open:
@@ -221,11 +143,21 @@ class Terminals:
         return self._open[asked.session_id][1]
 
 
-def _wait(terminal: "Terminal", asked: Wait) -> str:
-    if asked.text:
-        terminal.expect(asked.text, asked.timeout / 1000)
-    elif not terminal.settle(asked.timeout / 1000):
-        raise TermvisError(f"the screen was still changing after {asked.timeout} ms")
+async def _cancellable(work: Callable[[Event], T]) -> T:
+    """In a thread, which is told of a cancellation. There are few threads, and every tool needs one."""
+    cancelled = Event()
+    try:
+        return await asyncio.to_thread(work, cancelled)
+    finally:
+        cancelled.set()
+
+
+def _wait_for(terminal: "Terminal", text: str, timeout_ms: int, cancelled: Event) -> str:
+    """With no text, for a still screen."""
+    if text:
+        terminal.expect(text, timeout_ms / 1000, cancelled)
+    elif not terminal.settle(timeout_ms / 1000, cancelled):
+        raise TermvisError(f"the screen was still changing after {timeout_ms} ms")
     return terminal.text()
 
 

@@ -1,6 +1,8 @@
 import asyncio
 import base64
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,7 +11,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from termvis.errors import TermvisError
-from termvis.mcp import trace_tools
+from termvis.mcp import permission, trace_tools
 from termvis.processes import Processes
 from tests.tmux_server import TERMVIS, environment, until
 
@@ -71,11 +73,13 @@ def test_a_client_starts_types_reads_traces_and_stops(home, project):
         ({"env": {"LC_ALL": "../locale"}}, "LC_ALL"),
         ({"cwd": ".."}, "inside"),
         ({"cwd": "link"}, "inside"),
+        *(({"trace": {"dir": name}}, "trace.dir must be inside") for name in ("../t", "~/t", "link/t")),
         ({"trace": {"dir": "."}}, "exists already"),
         ({"trace": {"dir": "termvis.config.json"}}, "exists already"),
     ],
 )
-def test_start_refuses(home, project, arguments, why):
+def test_start_refuses(home, project, monkeypatch, arguments, why):
+    monkeypatch.setattr(permission, "_temporary_folders", tuple)  # this home is in one
     (project / "termvis.config.json").write_text('{"security": {"execAllowlist": ["touch"]}}')
     (project / "link").symlink_to(home)
     start = trace_tools.Terminals(str(project)).tools()["start"].handler
@@ -128,3 +132,52 @@ def test_a_full_trace_is_not_waited_for(project, monkeypatch):
         assert (asyncio.run(talk())["count"], time.monotonic() < deadline) == (1, True)
     finally:
         terminals.close()
+
+
+def test_cancelled_calls_leave_no_program_and_hold_up_no_others(home, project):
+    async def talk():
+        server = StdioServerParameters(command=TERMVIS, args=["mcp"], env=environment(home), cwd=project)
+        async with Client(server) as client:
+            one = json.loads((await client.call_tool("start", {"command": ["cat"]})).content[0].text)["sessionId"]
+            slow = {"command": ["sh", "-c", "echo $$ > pid; exec cat"], "waitFor": "never", "timeout": 60_000}
+            waits = [("wait", {"sessionId": one, "text": "never", "timeout": 60_000})] * 40
+            calls = [asyncio.create_task(client.call_tool(*call)) for call in [("start", slow), *waits]]
+            pid = int(await asyncio.to_thread(until, lambda: (file := project / "pid").exists() and file.read_text()))
+            for call in calls:
+                call.cancel()
+            await asyncio.gather(*calls, return_exceptions=True)
+            assert not (await asyncio.wait_for(client.call_tool("text", {"sessionId": one}), 30)).is_error
+            await asyncio.to_thread(until, lambda: Processes().get(pid) is None)
+            listed = json.loads((await client.call_tool("list", {})).content[0].text)["sessions"]
+            assert [session["sessionId"] for session in listed] == [one]
+
+    asyncio.run(talk())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_server_and_its_traces_though_its_input_is_open(home, project, number):
+    hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    start = {"command": ["sh", "-c", "echo 你好; exec cat"], "waitFor": "你好", "trace": {"dir": "t"}}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([TERMVIS, "mcp"], env=environment(home), cwd=project, **pipes) as server:
+        for method, params in ("initialize", hello), ("tools/call", {"name": "start", "arguments": start}):
+            message = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
+            print(json.dumps(message), file=server.stdin, flush=True)
+            answer = json.loads(server.stdout.readline())["result"]
+        assert "你好" in answer["content"][0]["text"]
+        until(lambda: "你好" in (project / "t/session.cast").read_text())
+        server.send_signal(number)
+        assert server.wait(20) == -number
+    assert json.loads((project / "t/manifest.json").read_text())["durationMicros"] > 0
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its file names are UTF-8")
+def test_a_folder_whose_name_is_not_utf8_does_not_end_the_server(home, project):
+    async def talk():
+        server = StdioServerParameters(command="/bin/sh", args=argv, env=environment(home), cwd=project)
+        async with Client(server) as client:
+            return await asyncio.wait_for(client.call_tool("start", {"command": ["cat"], "cwd": ".."}), 30)
+
+    (project / os.fsdecode(b"caf\xe9")).mkdir()
+    argv = ["-c", 'cd caf* && exec "$0" mcp', TERMVIS]
+    assert asyncio.run(talk()).content[0].text == f"cwd must be a folder inside {project}/caf?"
