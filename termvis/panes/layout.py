@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 from termvis import paths
 from termvis.config.placement import Placement
 from termvis.errors import TermvisError
-from termvis.panes import doorbell, options
+from termvis.panes import closing, doorbell, options
 from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
 from termvis.panes.tmux import Command, Tmux, literal
 
@@ -57,6 +56,9 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
     if rail and not rail.dead:
         tmux.run(*first, doorbell.RING)
         return host.width, host.height
+    if host.floating:  # tmux 3.8 would halve it, and not give that back
+        tmux.run(*first, doorbell.RING)
+        raise TermvisError(f"a floating pane gets no rail; run `termvis life -t {host.id}` in another pane")
     if width is not None:
         where = ["-hb" if placement.side == "left" else "-h", "-l", str(width)]
     elif host.height > MIN_HOST_ROWS + STRIP_ROWS:
@@ -75,13 +77,11 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
 
 def close_rail(tmux: Tmux, survey: Survey, rail: Pane) -> None:
     siblings = [pane for pane in survey.panes.values() if pane.window == rail.window]
-    host = next((pane for pane in siblings if pane.id == rail.rail_of), None)
-    commands: list[Command] = [["select-pane", "-t", host.id]] if host and rail.active else []
-    commands.append(["kill-pane", "-t", rail.id])
-    if host:
-        layout = tmux.run(["display-message", "-p", "-t", rail.id, "#{window_layout}"]).strip()
-        if restored := without_left_rail(layout, rail.id, host.id, [pane.id for pane in siblings]):
-            commands.append(["select-layout", "-t", host.id, restored])
+    order, host = [pane.id for pane in siblings], rail.rail_of
+    # First, since from tmux 3.8 a layout holds the focus too.
+    focus = [["select-pane", "-t", host]] if rail.active and host in order else []
+    layout = tmux.run(*focus, ["display-message", "-p", "-t", rail.id, "#{window_layout}"]).strip()
+    commands = closing.commands(layout, rail.id, host, order)
     if rail.zoomed and not rail.active and len(siblings) > 2:  # kill-pane ends a zoom
         commands.append(["resize-pane", "-Z", "-t", next(pane.id for pane in siblings if pane.active)])
     tmux.run(*commands)
@@ -128,17 +128,3 @@ def strip_resize(host: Pane, strip: Pane) -> list[Command]:
     rows = host.height + strip.height - STRIP_ROWS
     is_below = strip.top == host.top + host.height + 1
     return [["resize-pane", "-t", host.id, "-y", str(rows)]] if is_below and rows >= MIN_HOST_ROWS else []
-
-
-def without_left_rail(layout: str, rail: str, host: str, order: list[str]) -> str | None:
-    """tmux gives a closed pane's columns to the pane on its left. This layout gives them back to the host."""
-    cells = layout.partition(",")[2]
-    pair = re.search(rf"(?<=,)(\d+)x(\d+),(\d+,\d+),{rail[1:]},(\d+)x\2,\d+,\d+,{host[1:]}\b", cells)
-    # select-layout fills the cells with the panes in their order, whatever ids the cells name.
-    if not pair or [f"%{pane}" for pane in re.findall(r"x\d+,\d+,\d+,(\d+)", cells)] != order:
-        return None
-    merged = f"{int(pair[1]) + 1 + int(pair[4])}x{pair[2]},{pair[3]},{host[1:]}"
-    cells, checksum = cells[: pair.start()] + merged + cells[pair.end() :], 0
-    for character in cells:
-        checksum = ((checksum >> 1) + ((checksum & 1) << 15) + ord(character)) & 0xFFFF
-    return f"{checksum:04x},{cells}"

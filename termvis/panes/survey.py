@@ -31,6 +31,7 @@ class Pane(NamedTuple):
     zoomed: bool  # its window is
     dead: bool
     piped: bool
+    floating: bool  # from tmux 3.7
     tty: str
     command: str
     path: str
@@ -68,8 +69,8 @@ class Client(NamedTuple):
 
 
 _PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height pane_left pane_top window_width window_height
-    window_activity pane_active window_zoomed_flag pane_dead pane_pipe pane_tty pane_current_command
-    pane_current_path pane_start_command session_name window_index window_name"""
+    window_activity pane_active window_zoomed_flag pane_dead pane_pipe pane_floating_flag pane_tty
+    pane_current_command pane_current_path pane_start_command session_name window_index window_name"""
 _CLIENT_FIELDS = """client_name window_id pane_id client_flags client_tty client_termname client_termtype
     client_width client_height version"""
 
@@ -143,12 +144,12 @@ def resolve(tmux: Tmux, target: str | None) -> str:
 
 def _pane(row: list[str]) -> Pane:
     pid, width, height, left, top, window_width, window_height, activity = (int(number or 0) for number in row[2:10])
-    active, zoomed, dead, piped = (flag == "1" for flag in row[10:14])
-    tty, command, path, start_command, session, index, window_name = row[14:21]
-    values = dict(zip(options.SURVEYED, row[21:-1], strict=True))
+    active, zoomed, dead, piped, floating = (flag == "1" for flag in row[10:15])
+    tty, command, path, start_command, session, index, window_name = row[15:22]
+    values = dict(zip(options.SURVEYED, row[22:-1], strict=True))
     return Pane(
         row[0], row[1], pid, width, height, left, top, (window_width, window_height), activity, active, zoomed, dead,
-        piped, tty, command, path, start_command, f"{session}:{index}", window_name, values,
+        piped, floating, tty, command, path, start_command, f"{session}:{index}", window_name, values,
     )  # fmt: skip
 
 

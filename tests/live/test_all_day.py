@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -97,7 +98,7 @@ def test_the_plugin_takes_nothing_and_leaves_nothing(tmux):
     loaded = everything(tmux)
     tmux.termvis("plugin", "load")
     assert everything(tmux) == loaded
-    assert "mine" in tmux("list-keys", "-T", "prefix", "V")
+    assert re.search(r" V +display-message mine", tmux("list-keys", "-T", "prefix"))
     assert "display-message hi" in tmux("show-hooks", "-g")
     host = tmux.puppet(name="claude", pane=pane)
     show(host, dialog(), "approval")
