@@ -36,6 +36,7 @@ class Parser:
         self._state: Callable[[str, int], int] = self._ground
         self._introducer = ""  # the character after ESC: [ for CSI, ] for OSC, P for DCS
         self._held = ""
+        self.strings_begun = 0
 
     @property
     def in_string(self) -> bool:
@@ -93,6 +94,7 @@ class Parser:
         elif held or final not in "[P]X^_k":
             self._listener.escape(held + final)
         else:
+            self.strings_begun += final != "["
             self._enter(self._sequence if final in "[P" else self._string, final)
 
     def _string(self, data: str, at: int) -> int:

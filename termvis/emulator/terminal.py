@@ -13,6 +13,7 @@ from termvis.emulator.style import Cell
 from termvis.screen import Screen
 
 MAX_COLS, MAX_ROWS = 1000, 500
+STRING_TIMEOUT_S = 5  # as in tmux
 _SLICE = 1 << 16  # bytes decoded at once
 
 
@@ -24,19 +25,23 @@ class Emulator:
         self._parser = Parser(Interpreter(self._display))
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._taken: tuple[tuple[Cell, ...], ...] = ()
+        self._string_began = 0.0
 
-    def feed(self, data: bytes) -> None:
-        """A sequence or a character may be split anywhere between two calls."""
+    def feed(self, data: bytes, now: float = 0.0) -> None:
+        """A sequence or a character may be split anywhere between two calls.
+
+        `now` is in seconds. Without it, a string that is never terminated swallows all that follows.
+        """
+        if self._parser.in_string and now - self._string_began >= STRING_TIMEOUT_S:
+            self._parser.abandon()
+        strings = self._parser.strings_begun
         for start in range(0, len(data), _SLICE):
             self._parser.feed(self._decoder.decode(data[start : start + _SLICE]))
+        if self._parser.strings_begun > strings:
+            self._string_began = now
 
     def resize(self, cols: int, rows: int) -> None:
         self._display.set_size(*_clamp(cols, rows))
-
-    def abandon_string(self) -> None:
-        """Gives up on an unterminated string. tmux does so after 5 s; only the caller has a clock."""
-        if self._parser.in_string:
-            self._parser.abandon()
 
     def screen(self) -> Screen:
         """Unlike tmux's history_size, `scrolled` has no upper limit."""

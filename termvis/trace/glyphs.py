@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from termvis.trace import shapes
 from termvis.trace.shapes import HEIGHT, WIDTH
 
-FAMILY, SIZE = "Cascadia Mono", 15
+SIZE = 15
 BLANK = bytes(WIDTH * HEIGHT)
 #: Bold, italic, the kind of underline, struck through, overlined.
 Look = tuple[bool, bool, int, bool, bool]

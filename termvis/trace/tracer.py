@@ -61,7 +61,7 @@ class FrameTracer:
         data = data.encode(errors="replace") if isinstance(data, str) else data
         self._total_bytes += len(data)
         if self._change(now):
-            self._emulator.feed(data)
+            self._emulator.feed(data, self._milliseconds(now) / 1000)
             if not self._bytes:
                 text = data[: 4 * _PREVIEW + 1].decode(errors="replace")
                 self._preview = text[:_PREVIEW] + "…" * (len(text) > _PREVIEW)

@@ -82,12 +82,10 @@ def test_invalid_utf8_is_replaced():
     assert after(b"a\xffb\xe4\xb8c").screen().lines[0] == "a\ufffdb\ufffdc"
 
 
-def test_an_unterminated_string_can_be_abandoned():
-    emulator = after(b"\x1bPqlost")
-    emulator.abandon_string()
-    emulator.feed(b"found\x1b[")
-    emulator.abandon_string()
-    emulator.feed(b"Cit")
+def test_an_unterminated_string_is_given_up_after_five_seconds():
+    emulator = after(b"\x1bPqone")
+    for now, data in (4, b"\x1b\\\x1bPqtwo"), (8, b"lost"), (9, b"found\x1b["), (20, b"Cit"):
+        emulator.feed(data, now)
     assert emulator.screen().lines[0] == "found it"
 
 

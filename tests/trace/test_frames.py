@@ -112,3 +112,11 @@ def test_a_hash_depends_on_the_cells_and_not_on_how_they_were_written(tmp_path):
         tracer.on_write("\r" + line, at)
     tracer.stop()
     assert [row["duplicate_of"] for row in tracer.frames_since_seq()] == [None, 1, None]
+
+
+def test_an_unterminated_string_does_not_hide_the_rest_of_a_trace(tmp_path):
+    tracer = FrameTracer(tmp_path, 10, 2, pngs=False)
+    for at, data in [(100, "a\x1bPq"), (101, "lost"), (106, "bc")]:
+        tracer.on_write(data, at)
+    tracer.stop()
+    assert [row["buffer"]["cursor"]["col"] for row in read_index(tmp_path)] == [1, 1, 3]

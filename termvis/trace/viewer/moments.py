@@ -62,7 +62,7 @@ class Screens:
         for event in islice(self._cast.events, max(0, min(until - self._fed, 1 << 30))):
             self._fed += 1
             if event.code == "o":
-                self._emulator.feed(event.data.encode())
+                self._emulator.feed(event.data.encode(), event.at)
                 output.append(event.data)
             elif event.code == "r":
                 self._emulator.resize(*event.size)
