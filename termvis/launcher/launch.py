@@ -69,11 +69,11 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
             if wishes.rail:
                 placement = placing.placement(pane, settings, remembered.recall())
                 size = layout.open_rail(tmux, survey, pane, placement, *register)
-            else:
-                tmux.run(*register, doorbell.RING)
         finally:
+            if size is None:  # with no rail, for whatever reason, it is watched all the same
+                tmux.run(*register, doorbell.RING)
             ensure_running(tmux)
-    hand_over_keys(tmux, pane.id, settings)
+            hand_over_keys(tmux, pane.id, settings)
     deadline = time.monotonic() + RESIZE_WAIT_S
     while size and terminal is not None and os.get_terminal_size(terminal) != size and time.monotonic() < deadline:
         time.sleep(0.002)

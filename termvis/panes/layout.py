@@ -44,7 +44,10 @@ def rail_width(cols: int, placement: Placement) -> int | None:
 
 
 def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *first: Command) -> tuple[int, int]:
-    """Run `first`, and open the rail unless there is one. Returns the host's columns and rows."""
+    """Run `first`, and open the rail unless there is one. Returns the host's columns and rows.
+
+    Where there is no room, it raises and runs nothing.
+    """
     rail = survey.rails.get(host.id)
     if rail and rail.dead:
         close_rail(tmux, survey, rail)
@@ -57,14 +60,12 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
         tmux.run(*first, doorbell.RING)
         return host.width, host.height
     if host.floating:  # tmux 3.8 would halve it, and not give that back
-        tmux.run(*first, doorbell.RING)
         raise TermvisError(f"a floating pane gets no rail; run `termvis life -t {host.id}` in another pane")
     if width is not None:
         where = ["-hb" if placement.side == "left" else "-h", "-l", str(width)]
     elif host.height > MIN_HOST_ROWS + STRIP_ROWS:
         where = ["-v", "-l", str(STRIP_ROWS)]
     else:
-        tmux.run(*first, doorbell.RING)
         raise TermvisError(f"no room for a rail in a pane of {host.width}x{host.height}; make it larger, then toggle")
     variables = [f"-e{name}={os.environ[name]}" for name in _RAIL_VARIABLES if name in os.environ]
     # As several words, the command does not go through the user's shell.
