@@ -3,6 +3,8 @@
 from typing import Any, Literal, NamedTuple
 
 Side = Literal["left", "right"]
+#: A rail draws no more columns than these, however wide its pane.
+WIDEST_RAIL = 60
 
 
 class Placement(NamedTuple):

@@ -4,8 +4,9 @@ import fcntl
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Literal
 
 from termvis import paths
 from termvis.config.placement import Placement
@@ -14,6 +15,7 @@ from termvis.panes import closing, doorbell, options
 from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
 from termvis.panes.tmux import Command, Tmux, literal
 
+Where = Literal["left", "right", "below"]
 STRIP_ROWS = 5
 MIN_HOST_ROWS = 10
 LOCK_WAIT_S = 2.0
@@ -63,7 +65,7 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
         raise TermvisError(f"a floating pane gets no rail; run `termvis life -t {host.id}` in another pane")
     if width is not None:
         where = ["-hb" if placement.side == "left" else "-h", "-l", str(width)]
-    elif host.height > MIN_HOST_ROWS + STRIP_ROWS:
+    elif has_room_for_strip(host):
         where = ["-v", "-l", str(STRIP_ROWS)]
     else:
         raise TermvisError(f"no room for a rail in a pane of {host.width}x{host.height}; make it larger, then toggle")
@@ -103,19 +105,35 @@ def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> 
         return True
 
 
-def move_rail(tmux: Tmux, host: str, placement: Placement) -> None:
-    """After its host has gone to another window, or its placement has changed."""
+def move_rails(tmux: Tmux, placements: Mapping[str, Placement]) -> None:
+    """By host. All close before any opens, since one's room may be where another goes."""
     with exclusive():
-        survey = Survey.take(tmux)
-        if (rail := survey.rails.get(host)) and host in survey.panes:
-            close_rail(tmux, survey, rail)
+        closed = []
+        for host in placements:
             survey = Survey.take(tmux)
-            open_rail(tmux, survey, survey.panes[host], placement)
+            if (rail := survey.rails.get(host)) and host in survey.panes:
+                close_rail(tmux, survey, rail)
+                closed.append(host)
+        for host in closed:
+            if host in (survey := Survey.take(tmux)).panes:
+                open_rail(tmux, survey, survey.panes[host], placements[host])
 
 
-def are_side_by_side(host: Pane, rail: Pane) -> bool:
-    first, second = sorted((host, rail), key=lambda pane: pane.left)
-    return first.left + first.width + 1 == second.left and (host.top, host.height) == (rail.top, rail.height)
+def side_of(host: Pane, rail: Pane) -> Where | None:
+    """None unless they share a whole border."""
+    if host.window != rail.window:
+        return None
+    if (host.left, host.width) == (rail.left, rail.width):
+        return "below" if rail.top == host.top + host.height + 1 else None
+    if (host.top, host.height) != (rail.top, rail.height):
+        return None
+    if rail.left == host.left + host.width + 1:
+        return "right"
+    return "left" if host.left == rail.left + rail.width + 1 else None
+
+
+def has_room_for_strip(host: Pane) -> bool:
+    return host.height > MIN_HOST_ROWS + STRIP_ROWS
 
 
 def resize(host: Pane, rail: Pane, width: int) -> Command:
@@ -127,5 +145,4 @@ def resize(host: Pane, rail: Pane, width: int) -> Command:
 
 def strip_resize(host: Pane, strip: Pane) -> list[Command]:
     rows = host.height + strip.height - STRIP_ROWS
-    is_below = strip.top == host.top + host.height + 1
-    return [["resize-pane", "-t", host.id, "-y", str(rows)]] if is_below and rows >= MIN_HOST_ROWS else []
+    return [["resize-pane", "-t", host.id, "-y", str(rows)]] if rows >= MIN_HOST_ROWS else []

@@ -5,6 +5,7 @@ The avatar's size depends on the pane's alone, so that nothing jumps as news com
 
 from collections.abc import Callable, Sequence
 
+from termvis.config.placement import WIDEST_RAIL
 from termvis.render.avatar import Avatar
 from termvis.render.cells import Line, blank
 from termvis.render.poses import Size
@@ -16,7 +17,6 @@ from termvis.soul_bios.frame import Emotion
 _STATUS_ROWS = 14
 _NARROWEST_COLUMN = 12
 _WIDE_COLUMN = 38
-_WIDEST_COLUMN = 60
 _NARROWEST_STRIP_TEXT = 37
 _STRIP_PANEL_COLS = 28
 _NARROWEST_CARD_TEXT, _WIDEST_CARD_TEXT, _CARD_ROWS = 20, 48, 14
@@ -33,7 +33,7 @@ def layout(parts: Widgets, avatar: Avatar, emotion: Emotion, cols: int, rows: in
     elif rows < _STATUS_ROWS - 4:
         lines = _strip(parts, _sizes(parts, avatar), portrait, cols, rows)
     else:
-        width = min(cols, _WIDEST_COLUMN)
+        width = min(cols, WIDEST_RAIL)
         size = _largest(_sizes(parts, avatar), width, rows - _STATUS_ROWS)
         lines = _column(parts, portrait(size, width) if size else [], avatar.fault, width, rows)
         lines = [_beside(line, blank(cols - width)) for line in lines] if cols > width else lines
