@@ -17,12 +17,11 @@ def entry(profile: Profile, payload: object) -> Entry | None:
     """By the first rule that fits."""
     for rule in profile.hooks:
         if all(compiled(pattern).search(_field(payload, path)) for path, pattern in rule.match.items()):
-            part = {name: _fields(payload, paths) for name, paths in (rule.fields or {}).items()}
-            output = part.get("output", "")
-            stated = compiled(rule.exit_pattern).search(output) if rule.exit_pattern else None
-            code = (stated[1] if stated and stated.lastindex else part.get("exit", ""))[:9]
-            exit_code = int(code) if code.isdecimal() else None
-            return Entry(rule.kind, rule.status, part.get("text", ""), part.get("command", ""), output, exit_code)
+            parts: dict[str, str] = {name: _fields(payload, paths) for name, paths in (rule.fields or {}).items()}
+            stated = compiled(rule.exit_pattern).search(parts.get("output", "")) if rule.exit_pattern else None
+            if stated and stated.lastindex:
+                parts["exit"] = stated[1] or ""
+            return Entry.of(rule.kind, rule.status, parts)
     return None
 
 

@@ -1,14 +1,11 @@
 """Which of a profile's rules fits a screen. Time and history are the observer's business."""
 
-import re
 from typing import NamedTuple
 
 from termvis.hosts.profile import Profile, Region, Rule, compiled
 from termvis.hosts.regions import Regions
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.text import excerpt
-
-_BORDERS = re.compile(r"^[ │┃]+|[ │┃]+$", re.MULTILINE)
 
 
 class Circumstances(NamedTuple):
@@ -40,7 +37,7 @@ def details(profile: Profile, regions: Regions) -> dict[str, str]:
     found: dict[str, str] = {}
     for pattern in reversed(profile.details):
         if matches := list(compiled(pattern).finditer(regions["screen"])):
-            found |= {key: excerpt(unboxed(value)) for key, value in matches[-1].groupdict().items() if value}
+            found |= {key: excerpt(_unboxed(value)) for key, value in matches[-1].groupdict().items() if value}
     return found
 
 
@@ -52,8 +49,14 @@ def context(profile: Profile, regions: Regions) -> tuple[Mode | None, Sandbox | 
     )
 
 
-def unboxed(text: str) -> str:
-    return _BORDERS.sub("", text).strip()
+def above_dialog(regions: Regions, reading: Reading) -> str | None:
+    """What still shows of the transcript."""
+    dialog = reading.matched.get("dialog")
+    return regions["dialog"].rpartition(dialog)[0].rstrip() + "\n" if dialog else None
+
+
+def _unboxed(text: str) -> str:
+    return "\n".join(line.strip(" │┃") for line in text.split("\n")).strip()
 
 
 def _match_all(patterns: dict[Region, str], regions: Regions) -> dict[Region, str] | None:

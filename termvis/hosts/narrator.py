@@ -5,6 +5,7 @@ from math import inf
 from typing import Any
 
 from termvis.hosts import summaries
+from termvis.hosts.profile import ToolStatus
 from termvis.hosts.reactions import reaction
 from termvis.hosts.transcript import Entry
 from termvis.soul_bios.context import State
@@ -19,6 +20,9 @@ SAME_HAPPENING_S = 20.0
 CUT_SHORT_S = 3.0
 #: An interruption this soon after a dialog is its answer.
 DENIAL_S = 1.0
+#: A host that works on for this long after an error has retried. Copilot 1.0 calls its hook for each attempt.
+RETRY_S = 1.0
+MAX_TALLY = 50
 
 
 @dataclass
@@ -37,7 +41,10 @@ class Narrator:
         self._told: list[_Told] = []
         self._state = State.STARTING
         self._turn_began: float | None = None
-        self._approval_ended = self._interrupted_at = self._failed_at = -inf
+        self._approval_ended = self._interrupted_at = self._failed_at = self._prompted_at = -inf
+        self._hook_error: _Told | None = None
+        self._unfinished: list[Entry] = []  # the commands that a tally may be about
+        self._hooks_tell_outcomes = False
 
     @property
     def due(self) -> float:
@@ -60,6 +67,8 @@ class Narrator:
             for told in self._held() if before is State.APPROVAL else ():
                 told.at = now  # the dialog may have been answered with no
         elif state.needs_user:
+            if self._turn_began is None and self._prompted_at == now:  # the work began between two looks
+                self._turn_began = now
             self._release(now, inf)
             self._say(Kind.APPROVAL_PENDING if state is State.APPROVAL else Kind.QUESTION_PENDING, now, **asked)
         elif state is State.EXITED:
@@ -71,24 +80,29 @@ class Narrator:
         if self._turn_began is None:
             return
         self._release(now, inf)
+        if self._hook_error and at - self._hook_error.at < RETRY_S:
+            self._tell_error(self._hook_error.entry, now)
         if at - max(self._interrupted_at, self._failed_at) > CUT_SHORT_S:
             self._say(Kind.TURN_COMPLETE, now, seconds=round(max(0.0, at - self._turn_began), 1))
-        self._turn_began, self.running = None, ""
+        self._turn_began, self._hook_error, self._unfinished, self.running = None, None, [], ""
 
     def tell(self, entry: Entry, by_hook: bool, now: float) -> None:
         self._told = [told for told in self._told[-50:] if told.held or now - told.at < SAME_HAPPENING_S]
         if entry.kind == "prompt":
             self._tell_prompt(entry, by_hook, now)
+        elif entry.kind == "error" and by_hook and self._turn_began is not None:
+            self._hook_error = _Told(entry, by_hook, now)
         elif entry.kind == "error":
-            if now - self._failed_at > CUT_SHORT_S:
-                self._say(Kind.HOST_ERROR, now, text=excerpt(entry.text))
-            self._failed_at = now
+            self._tell_error(entry, now)
+        elif entry.kind == "tally":
+            self._tell_tally(entry, now)
         elif entry.kind == "interrupt" or entry.status == "stopped":
             self._tell_interruption(now)
         else:
             self._tell_tool(entry, by_hook, now)
 
     def _tell_prompt(self, entry: Entry, by_hook: bool, now: float) -> None:
+        self._prompted_at = now
         if self._other_witness(entry, by_hook):
             return
         self._told.append(_Told(entry, by_hook, now))
@@ -96,6 +110,23 @@ class Narrator:
         self._say(Kind.USER_SUBMIT, now)  # the words stay out: a prompt may be a password
         if kind := reaction(entry.text):
             self._say(kind, now)
+
+    def _tell_error(self, entry: Entry, now: float) -> None:
+        if now - self._failed_at > CUT_SHORT_S:
+            self._say(Kind.HOST_ERROR, now, text=excerpt(entry.text))
+        self._failed_at = now
+
+    def _tell_tally(self, tally: Entry, now: float) -> None:
+        """An answer can quote such a row to the letter, so it counts only after a command was seen to start."""
+        commands, self._unfinished, self.running = [one.command for one in self._unfinished], [], ""
+        if not commands or self._hooks_tell_outcomes:
+            return
+        if 0 < tally.failed < tally.ran or len(commands) > tally.ran:
+            commands = []  # it does not say which
+        ran = min(tally.ran, MAX_TALLY)
+        for index, command in enumerate(([""] * ran + commands)[len(commands) :]):
+            status: ToolStatus = "passed" if index < ran - tally.failed else "failed"
+            self._tell_tool(Entry("tool", status, command=command), by_hook=False, now=now)
 
     def _tell_interruption(self, now: float) -> None:
         for told in self._told:
@@ -108,6 +139,11 @@ class Narrator:
 
     def _tell_tool(self, entry: Entry, by_hook: bool, now: float) -> None:
         told = _tool_signal(entry, now)
+        self._unfinished = [one for one in self._unfinished[-MAX_TALLY:] if not one.is_about_same(entry)]
+        if entry.status == "running":
+            self._unfinished.append(entry)
+        elif by_hook and entry.kind == "tool":
+            self._hooks_tell_outcomes = True
         self.running = excerpt(entry.command) if entry.status == "running" else ""
         if told is None or (told.kind != Kind.TOOL_SUCCESS and now - self._interrupted_at < HOLD_S * 2):
             return

@@ -4,15 +4,16 @@ from dataclasses import replace
 from math import inf
 from typing import Literal
 
-from termvis.hosts import matcher, transcript
+from termvis.hosts import matcher
 from termvis.hosts.matcher import Circumstances, Reading
 from termvis.hosts.motion import REPAINT_S, Motion
 from termvis.hosts.narrator import Narrator
+from termvis.hosts.news import Conversation, Log
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
 from termvis.hosts.regions import Regions, split
 from termvis.hosts.reports import Reports
-from termvis.hosts.transcript import Entry
+from termvis.hosts.transcript import Entry, entries
 from termvis.screen import Screen
 from termvis.soul_bios.context import HostContext, State, TtyCaps
 from termvis.soul_bios.signals import SignalEvent
@@ -36,7 +37,7 @@ class Observer:
         self.is_stale = False
         self.pace, self.reports = Pace(), Reports()
         self._motion, self._narrator = Motion(), Narrator()
-        self._conversation, self._log = transcript.Conversation(), transcript.Log()
+        self._conversation, self._log = Conversation(), Log()
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
         self._recheck_at = now
         self._resting_since: float | None = None
@@ -75,7 +76,11 @@ class Observer:
         if rule and rule.active_within is not None:
             self._recheck_at = min(self._recheck_at, self._motion.active_at + rule.active_within + 0.01)
         state = State(rule.state) if rule and rule.state != "hold" else None
-        self._read_entries(profile, screen, regions, state, now)
+        transcript = regions.get("transcript")
+        if transcript is None and self.reading and state and state.needs_user:
+            transcript = matcher.above_dialog(regions, self.reading)
+        if transcript is not None:
+            self._read_entries(profile, screen, transcript, state, now)
         if state is State.IDLE:
             self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
         else:
@@ -112,18 +117,16 @@ class Observer:
         job = plain and self.context.name in SHELLS and bool(screen.command) and screen.command not in SHELLS
         return Circumstances(self.context.state, now - self._motion.active_at, job)
 
-    def _read_entries(
-        self, profile: Profile, screen: Screen, regions: Regions, state: State | None, now: float
-    ) -> None:
-        if "transcript" not in regions:
-            return
+    def _read_entries(self, profile: Profile, screen: Screen, transcript: str, state: State | None, now: float) -> None:
         repainting = self._motion.repainting(now)
         if repainting:
             self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
-            view = transcript.entries(profile, regions["transcript"], screen.cols, state is State.IDLE)
+            view = entries(profile, transcript, screen.cols, self.context.state, state is State.IDLE)
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
-            news = self._confirmed(self._conversation.news(view, repainting), state, now)
+            # At rest, old text at the top may also be the banner of a new conversation.
+            may_page_back = screen.alternate and state is self.context.state is State.WORKING
+            news = self._confirmed(self._conversation.news(view, transcript, may_page_back, repainting), state, now)
         else:
             news = self._log.news(screen, repainting, now)
         for entry in news if self._has_read else ():  # what was there before we came is history

@@ -12,7 +12,8 @@ from termvis.files import read_text
 from termvis.hosts import catalog
 from termvis.soul_bios.context import HostId, Mode, Sandbox, State
 
-EntryKind = Literal["prompt", "tool", "edit", "error", "interrupt"]
+#: A `tally` is a row that stands for several commands, and says only how many ran and how many failed.
+EntryKind = Literal["prompt", "tool", "tally", "edit", "error", "interrupt"]
 #: `finished` is for a host that does not say how a tool did.
 ToolStatus = Literal["running", "finished", "passed", "failed", "stopped"]
 Region = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
@@ -79,6 +80,7 @@ class EntryRule(_Table):
     pattern: Pattern
     seen: str = ""
     status: ToolStatus = "finished"
+    was: tuple[State, ...] = ()
     only_when_idle: bool = False
     only_when_whole: bool = False
 

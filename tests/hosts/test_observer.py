@@ -267,3 +267,52 @@ def test_a_start_that_is_seen_after_its_end_is_not_told():
         hook_event_name="PostToolUse", tool_name="Bash", tool_input={"command": "ls"}
     )
     assert scene.paint(claude("● Bash(ls)\n  ⎿  Running…\n✢ Musing…")).kinds() == ["tool.success"]
+
+
+def test_commands_that_share_a_row_have_an_outcome_each():
+    scene = Scene("codex", codex("• Checking"))
+    for row in ("Ran make", "2 tool calls · Running make test", "2 tool calls · Ran make test (exit 2)"):
+        scene.paint(codex(f"• Checking\n    ▸ {row}"))
+    assert scene.kinds() == ["tool.success", "tool.start", "tool.failure"]
+
+
+@pytest.mark.parametrize(
+    ("started", "tally", "outcomes"),
+    [
+        ([], "Ran 3 shell commands · 1 failed", []),
+        (["a"], "Thought for 2s, ran 1 shell command · 1 failed", [("tool.failure", "a")]),
+        (["a", "b"], "Ran 2 shell commands", [("tool.success", "a"), ("tool.success", "b")]),
+        (["a", "b"], "Ran 2 shell commands · 1 failed", [("tool.success", ""), ("tool.failure", "")]),
+        (["a", "a"], "Ran 2 shell commands · 2 failed", [("tool.failure", ""), ("tool.failure", "a")]),
+    ],
+)
+def test_a_tally_ends_the_commands_that_were_seen_to_start_and_no_others(started, tally, outcomes):
+    scene, above = Scene("claude", SPINNING), "❯ go on\n\n● First this.\n\n"
+    for command in started:
+        scene.paint(claude(f"{above}● Running\n  ⎿  $ {command}\n\n✢ Musing…"))
+    for later in ("", "● Running\n  ⎿  $ c\n\n", "● Running\n  ⎿  $ d\n\n"):
+        scene.paint(claude(f"{above}  {tally}\n\n{later}✢ Musing…"))
+    ends = [signal for signal in scene.signals if signal.kind in ("tool.success", "tool.failure")]
+    assert [(signal.kind, signal.payload.get("command", "")) for signal in ends] == outcomes
+
+
+def test_a_late_tally_does_not_repeat_the_hooks():
+    scene = Scene("claude", SPINNING).paint(claude("● Running\n  ⎿  $ make\n\n✢ Musing…"))
+    scene.hook(30, hook_event_name="PostToolUseFailure", tool_input={"command": "make"})
+    scene.paint(claude("● Running\n  ⎿  $ ls\n\n✢ Musing…"))
+    scene.paint(claude("\n  Ran 2 shell commands · 1 failed\n\n✢ Musing…"))
+    assert scene.kinds().count("tool.failure") == 1
+
+
+@pytest.mark.parametrize(("works_on_for", "told"), [(0.2, "host.error"), (2.0, "turn.complete")])
+def test_an_error_that_a_hook_tells_counts_only_if_the_turn_ends_with_it(works_on_for, told):
+    scene = Scene("claude", SPINNING).hook(works_on_for, hook_event_name="StopFailure", last_assistant_message="503")
+    assert scene.paint(claude("❯ go on")).kinds() == [told]
+
+
+def test_the_same_failure_after_a_long_answer_is_new_and_paging_back_to_it_is_not():
+    failure, scene = ["● Bash(make)", "  ⎿  Error: Exit code 2"], Scene("claude", "\x1b[?1049h" + SPINNING)
+    lines = [line for part in "abc" for line in (*(f"  {part} {number}" for number in range(30)), *failure)]
+    for top in (*range(0, 60, 4), 20, 40, 56, *range(60, 88, 4)):
+        scene.paint(claude("\n".join([*lines[top : top + 12], "✢ Musing…"])))
+    assert scene.kinds() == ["tool.failure"] * 3

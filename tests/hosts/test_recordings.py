@@ -6,10 +6,21 @@ import pytest
 
 from tests.recorded import RECORDINGS, Recording
 
+HOSTS = ("claude", "codex", "copilot", "gemini", "opencode")
 GRACE_S, DIALOG_S, EVENT_WINDOW_S = 0.35, 0.2, 4.0
 FAILURES = {"tool.failure", "host.error"}
 #: Where the screen alone does not say how a command did.
-NEEDS_HOOKS = ("claude/subagent-", "copilot/quiet", "gemini/quiet", "opencode/quiet", "opencode/mixed")
+NEEDS_HOOKS = (
+    *("claude/subagent-", "claude/batch_fullscreen", "copilot/quiet", "copilot/repeats"),
+    *("gemini/quiet", "gemini/batch", "gemini/quotes"),
+    *("opencode/quiet", "opencode/mixed", "opencode/batch", "opencode/quotes", "opencode/unasked"),
+)
+#: A recording with `signal:` labels has one for every signal but these.
+UNLISTED = ("tool.", "host.", "user.praise", "user.critique")
+
+
+def near(signals, at, kind):
+    return [signal for signal in signals if signal.kind == kind and abs(signal.ts - at) <= EVENT_WINDOW_S]
 
 
 @pytest.mark.parametrize("hooks", [False, True], ids=["screen", "hooks"])
@@ -24,16 +35,32 @@ def test_states_and_signals_are_the_labelled_ones(name, hooks):
         ]
         assert {one.frame.host.state for one in during} == {label}, f"from {begin} s"
     signals = [signal for change in changes for signal in change.signals]
-    for at, kind in recording.marks("event:"):
-        near = [signal for signal in signals if signal.kind == kind and abs(signal.ts - at) <= EVENT_WINDOW_S]
-        may_miss = name.startswith(NEEDS_HOOKS) and not (hooks and recording.hooks)
-        assert len(near) == 1 or (may_miss and not near), f"{kind} at {at} s"
-        signals = [signal for signal in signals if signal not in near]
+    if listed := [kind for _, kind in recording.marks("signal:")]:
+        assert [signal.kind for signal in signals if not signal.kind.startswith(UNLISTED)] == listed
+    events, may_miss = recording.marks("event:"), name.startswith(NEEDS_HOOKS) and not (hooks and recording.hooks)
+    for at, kind in events:
+        if found := near(signals, at, kind):
+            signals.remove(found[0])
+        assert found or may_miss, f"{kind} at {at} s"
+    assert [signal for at, kind in events for signal in near(signals, at, kind)] == [], "told twice"
     assert [signal for signal in signals if signal.kind in FAILURES] == []
 
 
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_turn_that_reaches_a_dialog_between_two_looks_is_told_in_order(host):
+    """As a polled host can be seen: at rest, then in the dialog, then at rest again."""
+    recording = Recording(f"{host}/edit-100x30")
+    spans, stream, events = recording.spans(), recording.stream(), recording.events
+    kinds, shown = [], 0.0
+    for _, end, _ in (spans[0], next(span for span in spans if span[2] == "approval"), spans[-1]):
+        stream.emulator.feed("".join(data for at, code, data in events if code == "o" and shown <= at < end).encode())
+        changes, shown = [*stream.look(end), *stream.advance(end + 1)], end
+        kinds += [signal.kind for change in changes for signal in change.signals]
+    assert [kind for kind in kinds if kind != "file.edit"] == ["user.submit", "approval.pending", "turn.complete"]
+
+
 @pytest.mark.parametrize("hooks", [False, True], ids=["screen", "hooks"])
-@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "gemini", "opencode"])
+@pytest.mark.parametrize("host", HOSTS)
 @pytest.mark.parametrize(
     ("scenario", "expected"),
     [

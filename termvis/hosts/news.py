@@ -1,0 +1,111 @@
+"""Which of the entries on a screen are new."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import takewhile
+from math import inf
+
+from termvis.hosts import summaries
+from termvis.hosts.profile import compiled
+from termvis.hosts.scroll import Place, Scroll
+from termvis.hosts.transcript import Entry
+from termvis.screen import Screen
+
+REMEMBERED = 100
+#: A summary that vanishes and is back within this time was only redrawn.
+REDRAW_S = 1.0
+_SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
+
+
+class Conversation:
+    """An agent's entries so far. Hosts scroll, fold, cover and repaint them, so each view is aligned with these."""
+
+    def __init__(self) -> None:
+        self._known: list[Entry] = []  # with their rows on the scroll's scale
+        self._tail = 0  # how many of the last known entries the last view ended with
+        self._scroll = Scroll()
+
+    def news(self, view: list[Entry], transcript: str, may_page_back: bool, repainting: bool) -> list[Entry]:
+        """The tools that have ended, then the entries that follow all that are known."""
+        place, gone = self._scroll.see(transcript, may_page_back and not repainting), 0
+        if place is Place.PAGED_BACK:
+            return []
+        if place is Place.FOLLOWED and not repainting:  # what looks like an entry above the screen is a repeat of it
+            gone = len(list(takewhile(lambda entry: entry.row < self._scroll.top, self._known)))
+        view = [replace(entry, row=self._scroll.top + entry.row) for entry in view]
+        pairs = (not repainting and self._scrolled_on(view, gone)) or _align(self._known, gone, view)
+        ended = []
+        for old, new in pairs:
+            known, seen = self._known[old], view[new]
+            if known.status == "running" and seen.status != "running":
+                known = replace(seen, command=seen.command or known.command)
+                ended.append(known)
+            self._known[old] = replace(known, row=seen.row)
+        if repainting:  # a half-repainted screen shows pieces twice; what is really new will still be there
+            self._tail = 0
+            return ended
+        added = view[pairs[-1][1] + 1 :] if pairs else view
+        at_end = bool(added or (pairs and pairs[-1][0] == len(self._known) - 1))
+        self._known = (self._known + added)[-REMEMBERED:]
+        self._tail = min(len(view), len(self._known)) if at_end else 0
+        return ended + added
+
+    def _scrolled_on(self, view: list[Entry], gone: int) -> list[tuple[int, int]]:
+        """The usual case, and the only way to tell a repeat from its twin: the view continues the last one."""
+        for overlap in range(min(self._tail, len(view), len(self._known) - gone), 0, -1):
+            start = len(self._known) - overlap
+            if all(map(_may_be, self._known[start:], view)):
+                return [(start + index, index) for index in range(overlap)]
+        return []
+
+
+class Log:
+    """The summaries in the output of a program that we know nothing about, such as a shell or a build."""
+
+    def __init__(self) -> None:
+        self._seen: list[tuple[str, int, float]] = []  # text, line counted from the top of the scrollback, when
+        self._scrolled = 0
+
+    def news(self, screen: Screen, repainting: bool, now: float) -> list[Entry]:
+        complete = screen.lines if screen.alternate else screen.lines[: screen.cursor_y]
+        found = summaries.find_all("\n".join(complete), running=not screen.alternate and screen.cursor_x == 0)
+        top = screen.scrolled if screen.scrolled >= self._scrolled and not repainting else 0
+        before = [seen for seen in self._seen if seen[1] >= top and now < seen[2]]
+        unmatched = Counter(text for text, _, _ in before)
+        fresh, self._seen, self._scrolled = [], [], screen.scrolled
+        for summary in found:
+            text = "".join(summary.line.split())
+            self._seen.append((text, screen.scrolled + summary.row, inf))
+            unmatched[text] -= 1
+            if unmatched[text] < 0 and not repainting:
+                fresh.append(Entry("tool", command=_typed_command(complete[: summary.row]), output=summary.source))
+        self._seen += [(text, row, min(until, now + REDRAW_S)) for text, row, until in before if unmatched[text] > 0]
+        return fresh
+
+
+def _typed_command(lines: tuple[str, ...]) -> str:
+    """What stands behind the last shell prompt."""
+    return next((typed[1] for line in reversed(lines) if (typed := compiled(_SHELL_PROMPT).match(line))), "")
+
+
+def _may_be(known: Entry, seen: Entry) -> bool:
+    return known.is_about_same(seen) and (known.status == "running" or seen.status != "running")
+
+
+def _align(known: list[Entry], start: int, view: list[Entry]) -> list[tuple[int, int]]:
+    """A longest common subsequence, as late in `known[start:]` and as early in `view` as can be."""
+    known = known[start:]
+    longest = [[0] * (len(view) + 1) for _ in range(len(known) + 1)]
+    for i, old in enumerate(known):
+        for j, new in enumerate(view):
+            longest[i + 1][j + 1] = max(longest[i][j] + _may_be(old, new), longest[i][j + 1], longest[i + 1][j])
+    pairs, i, j = [], len(known), len(view)
+    while longest[i][j]:
+        if longest[i][j] == longest[i][j - 1]:
+            j -= 1
+        elif _may_be(known[i - 1], view[j - 1]):
+            i, j = i - 1, j - 1
+            pairs.append((start + i, j))
+        else:
+            i -= 1
+    return pairs[::-1]
