@@ -4,9 +4,9 @@ import fcntl
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from termvis import paths
 from termvis.config.placement import Placement
@@ -78,13 +78,14 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
     return int(cols), int(rows)
 
 
-def close_rail(tmux: Tmux, survey: Survey, rail: Pane) -> None:
+def close_rail(tmux: Tmux, survey: Survey, rail: Pane, heir: str = "") -> None:
+    """Its room and the focus go to `heir`; by default, its host."""
     siblings = [pane for pane in survey.panes.values() if pane.window == rail.window]
-    order, host = [pane.id for pane in siblings], rail.rail_of
+    order, heir = [pane.id for pane in siblings], heir or rail.rail_of
     # First, since from tmux 3.8 a layout holds the focus too.
-    focus = [["select-pane", "-t", host]] if rail.active and host in order else []
+    focus = [["select-pane", "-t", heir]] if rail.active and heir in order else []
     layout = tmux.run(*focus, ["display-message", "-p", "-t", rail.id, "#{window_layout}"]).strip()
-    commands = closing.commands(layout, rail.id, host, order)
+    commands = closing.commands(layout, rail.id, heir, order)
     if rail.zoomed and not rail.active and len(siblings) > 2:  # kill-pane ends a zoom
         commands.append(["resize-pane", "-Z", "-t", next(pane.id for pane in siblings if pane.active)])
     tmux.run(*commands)
@@ -105,18 +106,24 @@ def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> 
         return True
 
 
-def move_rails(tmux: Tmux, placements: Mapping[str, Placement]) -> None:
-    """By host. All close before any opens, since one's room may be where another goes."""
+class Move(NamedTuple):
+    host: str
+    heir: str  # the pane that stands where the host stood
+    placement: Placement
+
+
+def move_rails(tmux: Tmux, moves: Sequence[Move]) -> None:
+    """All close before any opens, since one's room may be where another goes."""
     with exclusive():
         closed = []
-        for host in placements:
+        for move in moves:
             survey = Survey.take(tmux)
-            if (rail := survey.rails.get(host)) and host in survey.panes:
-                close_rail(tmux, survey, rail)
-                closed.append(host)
-        for host in closed:
-            if host in (survey := Survey.take(tmux)).panes:
-                open_rail(tmux, survey, survey.panes[host], placements[host])
+            if (rail := survey.rails.get(move.host)) and move.host in survey.panes:
+                close_rail(tmux, survey, rail, move.heir)
+                closed.append(move)
+        for move in closed:
+            if move.host in (survey := Survey.take(tmux)).panes:
+                open_rail(tmux, survey, survey.panes[move.host], move.placement)
 
 
 def side_of(host: Pane, rail: Pane) -> Where | None:

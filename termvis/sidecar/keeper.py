@@ -34,7 +34,7 @@ class RailKeeper:
 
     async def keep(self, survey: Survey) -> list[Command]:
         """After each survey. Returns commands to run."""
-        before, self._seen, commands, moves = self._seen, {}, list[Command](), dict[str, Placement]()
+        before, self._seen, commands, moves = self._seen, {}, list[Command](), list[layout.Move]()
         for host_id, rail in survey.rails.items():
             host, soul, last = survey.panes.get(host_id), self._souls.by_id.get(host_id), before.get(rail.id)
             if last is None:
@@ -49,7 +49,7 @@ class RailKeeper:
                 continue
             placement = placing.placement(host, soul.values, self._souls.remembered)
             if _must_move(host, rail, last, now, placement):
-                moves[host.id] = placement
+                moves.append(layout.Move(host.id, _pane_beside(survey, rail, last.side), placement))
             elif now.panes == last.panes and now.window_size != last.window_size:
                 commands += self._refit(host, rail, placement)
             elif _was_dragged(host, last, now):
@@ -87,6 +87,11 @@ def _see(survey: Survey, host: Pane, soul: Soul) -> _Seen:
     span = host.width + 1 + rail.width if side in ("left", "right") else host.width
     configured = placing.configured(host, soul.values)
     return _Seen(host.window, rail.window_size, count, side, span, (rail.left, rail.top), rail.width, configured)
+
+
+def _pane_beside(survey: Survey, rail: Pane, side: layout.Where | None) -> str:
+    """The one that has the rail on this side; "" if there is none."""
+    return next((pane.id for pane in survey.panes.values() if side and layout.side_of(pane, rail) == side), "")
 
 
 def _must_move(host: Pane, rail: Pane, last: _Seen, now: _Seen, placement: Placement) -> bool:
