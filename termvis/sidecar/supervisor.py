@@ -58,7 +58,9 @@ def _take_lock(tmux: Tmux) -> bool:
 def _run_sidecar(tmux: Tmux) -> int:
     errors, write_end = os.pipe()
     argv = [sys.executable, "-P", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
-    pid = os.posix_spawn(argv[0], argv, os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, write_end, 2)])
+    # glibc would give each worker thread a heap of its own, and these fragment and creep upward.
+    environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
+    pid = os.posix_spawn(argv[0], argv, environment, file_actions=[(os.POSIX_SPAWN_DUP2, write_end, 2)])
     os.close(write_end)
     signal.signal(signal.SIGTERM, lambda *_: os.kill(pid, signal.SIGTERM))
     while text := os.read(errors, 1 << 16):
