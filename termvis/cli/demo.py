@@ -9,8 +9,7 @@ from termvis.launcher.launch import Wishes, launch_anywhere
 def command() -> None:
     """Watch a stand-in host play a short turn: an approval, a failure and a fix.
 
-    It needs no AI tool, key or configuration. The host is scripted; the watching is real.
+    It needs no AI tool, key or configuration. The host is scripted; the watching is real, and nothing of it is kept.
     """
-    launch_anywhere(
-        [sys.executable, "-P", "-m", "termvis.cli.stand_in"], Wishes(rail=True, profile="generic", name="demo")
-    )
+    flags = {"memory": {"scope": "session"}}  # its failure is made up, and no part of this project's history
+    launch_anywhere([sys.executable, "-P", "-m", "termvis.cli.stand_in"], Wishes(True, "generic", "demo", flags))
