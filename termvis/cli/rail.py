@@ -25,10 +25,11 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
         rail = Rail(os.environ, settings, terminal.background)
         terminal.write(rail.paint(None, time.time(), *terminal.size))
         # After the first paint, which the user is waiting for.
-        from termvis.cli.rail_keys import press
+        from termvis.cli.rail_keys import RailKeys
         from termvis.sidecar.feed import Feed
 
         feed = Feed(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
+        keyboard = RailKeys(rail, tmux, host)
         gc.freeze()
         while True:
             due = rail.next_paint(time.time()) if view is None or view.visible else None
@@ -43,7 +44,7 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
             if feed.is_lost:
                 view = None
             keys, resized = terminal.events()
-            if keys and press(keys, rail, tmux, host):
+            if keys and keyboard.press(keys, time.time()):
                 return True
             if resized:
                 rail.invalidate()

@@ -1,7 +1,7 @@
 """What the rail's own keys do."""
 
 import re
-import time
+from math import inf
 
 from termvis.config import remembered
 from termvis.errors import TermvisError
@@ -22,31 +22,54 @@ _SCROLLS = {
     "\x1b[6~": 10,
     "\x1b[5~": -10,
 }
+_WHEEL = {"64": -3, "65": 3}
+_KEY = r"\x1b\[<(\d+);[\d;]*[Mm]|\x1b(?:\[[\d;]*[~A-Z]|O.)|[\s\S]"
 #: More at once is a paste into the wrong pane.
 _MOST_KEYS = 8
+#: Keys that come this soon before or after a letter that means nothing here are words for another pane.
+TYPING_S = 1.0
 
 
-def press(typed: str, rail: Rail, tmux: Tmux, host: str) -> bool:
-    """Returns whether to close the rail."""
-    keys = re.findall(r"\x1b(?:\[[\d;]*[~A-Z]|O.)|[\s\S]", typed)
-    for key in keys if len(keys) <= _MOST_KEYS or set(keys) <= _SCROLLS.keys() else ():
-        action, open_page = KEYS.get(key), rail.page.name if rail.page else None
+class RailKeys:
+    def __init__(self, rail: Rail, tmux: Tmux, host: str) -> None:
+        self._rail, self._tmux, self._host = rail, tmux, host
+        self._stray_at = self._muted_at = -inf
+
+    def press(self, typed: str, now: float) -> bool:
+        """Returns whether to close the rail."""
+        found = list(re.finditer(_KEY, typed))
+        for button in filter(None, (one[1] for one in found)):
+            self._rail.scroll(_WHEEL.get(button, 0))
+        keys = [one[0] for one in found if not one[1]]
         try:
-            if key in _SCROLLS:
-                rail.scroll(_SCROLLS[key])
-            elif open_page and action in (None, "close", open_page):
-                rail.page = None
-            elif action == "close":
-                return True
-            elif action == "mute":
-                remembered.remember(muted=not remembered.recall().get("muted"))
-                rail.page = None
-            elif action == "keys":
-                rail.page = Page("keys", {}, time.time())
-            elif action:
-                with Client.of(tmux, start=False) as client:
-                    content = client.call(f"host.{action}", {"pane": host})
-                rail.page = Page("explain" if action == "explain" else "history", content, time.time())
+            return (len(keys) <= _MOST_KEYS or set(keys) <= _SCROLLS.keys()) and any(self._act(k, now) for k in keys)
         except TermvisError as error:
-            tmux.run(alerts.message(f"termvis: {error}"))
-    return False
+            self._tmux.run(alerts.message(f"termvis: {error}"))
+            return False
+
+    def _act(self, key: str, now: float) -> bool:
+        rail, action = self._rail, KEYS.get(key)
+        if key in _SCROLLS and rail.page:
+            rail.scroll(_SCROLLS[key])
+        elif key.isprintable() and (action is None or now - self._stray_at < TYPING_S):
+            if now - self._muted_at < TYPING_S:  # that was the first letter of a word
+                _switch_mute()
+            rail.page, self._stray_at, self._muted_at = None, now, -inf
+        elif rail.page and action in (None, "close", rail.page.name):
+            rail.page = None
+        elif action == "close":
+            return True
+        elif action == "mute":
+            _switch_mute()
+            rail.page, self._muted_at = None, now if now - self._muted_at >= TYPING_S else -inf
+        elif action == "keys":
+            rail.page = Page("keys", {}, now)
+        elif action:
+            with Client.of(self._tmux, start=False) as client:
+                content = client.call(f"host.{action}", {"pane": self._host})
+            rail.page = Page("explain" if action == "explain" else "history", content, now)
+        return False
+
+
+def _switch_mute() -> None:
+    remembered.remember(muted=not remembered.recall().get("muted"))

@@ -9,8 +9,10 @@ import termios
 import tty
 from typing import Self
 
-# Mode 2031 asks for a report whenever the terminal goes from dark to light, or back.
-_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2031h", "\x1b[m\x1b[?2031l\x1b[?7h\x1b[?25h\x1b[?1049l"
+# Mode 2031 asks for a report whenever the terminal goes from dark to light, or back. 1000 and 1006 ask for the mouse,
+# or a turn of the wheel would start tmux's copy mode, in which the rail stands still on an old state.
+_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2031h\x1b[?1000h\x1b[?1006h"
+_LEAVE = "\x1b[m\x1b[?1006l\x1b[?1000l\x1b[?2031l\x1b[?7h\x1b[?25h\x1b[?1049l"
 _SCHEME_CHANGED = "\x1b[?997;"
 _ASK_BACKGROUND = "\x1b]11;?\x1b\\"
 _BACKGROUND = r"\x1b\]11;rgba?:([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})[/\x07\x1b]"
