@@ -26,5 +26,7 @@ def spend(cap: int, now: float) -> None:
                 raise ProviderError(why, retry_in_s=_RECHECK_S)
             file.truncate(0)
             json.dump({"version": VERSION, "day": today, "calls": calls + 1}, file)
-    except (OSError, ValueError) as error:
+    except OSError as error:
         raise ProviderError(f"cannot count calls in {path}: {error}", retry_in_s=_RECHECK_S) from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise ProviderError(f"cannot count calls, as {path} is damaged; delete it", retry_in_s=_RECHECK_S) from None

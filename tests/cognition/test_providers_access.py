@@ -83,12 +83,12 @@ def test_an_address_of_ones_own_gets_only_the_key_that_is_named():
     ("given", "names"),
     [
         (values(provider="none"), set()),
-        (values(provider="anthropic"), {"ANTHROPIC_API_KEY", *NETWORK_VARIABLES}),
+        (values(provider="anthropic"), {"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", *NETWORK_VARIABLES}),
         (values(baseURL="http://localhost"), NETWORK_VARIABLES),
         (values(apiKeyEnv="MINE"), {"MINE", *NETWORK_VARIABLES}),
         (values(provider="codex"), CODEX_VARIABLES),
         (values({"provider": "ollama"}, provider="none"), {"OLLAMA_HOST", "OLLAMA_API_KEY", *NETWORK_VARIABLES}),
-        (values(), {*EVERY_KEY, "OLLAMA_API_KEY", *CODEX_VARIABLES}),
+        (values(), {*EVERY_KEY, "OLLAMA_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", *CODEX_VARIABLES}),
     ],
 )
 def test_only_the_variables_that_are_needed_are_asked_for(given, names):

@@ -51,21 +51,8 @@ def grant(
     key = environ.get(variable, "").strip()
     if not key and providers.required_key(name, section):
         raise ProviderError(f"{name} needs {variable}; export it in the shell that starts termvis", LASTING_S)
-    if key and not (section.api_key_env or section.base_url):
-        _check_key_is_for(name, variable, environ)
+    if doubt := providers.doubt_about_key(name, section, environ):
+        raise ProviderError(doubt, LASTING_S)
     if not (key.isascii() and key.isprintable()):  # the HTTP library's own complaint would show it
         raise ProviderError(f"{variable} holds characters that no key has; export it again", LASTING_S)
     return Access(name, variable, key, dict(environ), settings.cognition.llm.timeout_ms / 1000, spend)
-
-
-def _check_key_is_for(name: str, variable: str, environ: Mapping[str, str]) -> None:
-    """OPENAI_BASE_URL and the like send other tools, with the usual key variable, to a gateway."""
-    moved_by = f"{name.upper()}_BASE_URL"
-    given = environ.get(moved_by, "").strip()
-    if given and name in ("openai", "anthropic") and given.rstrip("/").removesuffix("/v1") != _origin(name):
-        fix = f"run `termvis setup --provider {name} --api-key-env {variable}`, with `--api-base URL` for that server"
-        raise ProviderError(f"{moved_by} is set, so {variable} may be another server's key; {fix}", LASTING_S)
-
-
-def _origin(name: str) -> str:
-    return providers.PROVIDERS[name].base_url.removesuffix("/v1")
