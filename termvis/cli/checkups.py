@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from termvis.adapters.hosts import ADAPTERS
 from termvis.adapters.status import status
-from termvis.config import providers
+from termvis.config import providers, remembered
 from termvis.config.load import Loaded, load, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.errors import TermvisError
 from termvis.hosts import catalog, profile
-from termvis.panes import tmux_conf
+from termvis.panes import options, plugin_keys, tmux_conf
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Call, NoServerError, Tmux
 from termvis.render.pictures.capabilities import Output, probe
@@ -34,6 +34,8 @@ def checkups() -> Iterator[Finding]:
     settings = from_json(loaded.values)
     for name, checkup in (
         ("tmux", _tmux),
+        ("plugin", _plugin),
+        ("notices", _notices),
         ("colour", lambda: _terminal(settings)),
         ("chafa", lambda: _chafa(settings)),
         ("config", lambda: _configuration(loaded)),
@@ -54,8 +56,24 @@ def _tmux() -> Iterator[Finding]:
         yield Finding("tmux", "fail", f"{version} is too old", "install tmux 3.2 or newer")
     else:
         yield Finding("tmux", "ok", version)
-    if not tmux_conf.loads_plugin():
+
+
+def _plugin() -> Iterator[Finding]:
+    if tmux_conf.has_dead_line():
+        fix = f"replace its line with: {tmux_conf.plugin_line()}"
+        yield Finding("plugin", "warn", f"{tmux_conf.path()} loads it from an installation that is gone", fix)
+    elif tmux_conf.loads_plugin():
+        yield Finding("plugin", "ok", f"{tmux_conf.path()} loads it")
+    else:
         yield Finding("plugin", "note", "tmux.conf does not load it", f"add: {tmux_conf.plugin_line()}")
+    if (tmux := Tmux.from_environment()) and tmux.run(["show-options", "-gqv", options.PLUGIN]):
+        for action in plugin_keys.unbound(tmux):
+            yield Finding("plugin", "warn", f"{action} has no key", "`termvis plugin load` says why")
+
+
+def _notices() -> Iterator[Finding]:
+    if remembered.recall().get("muted"):
+        yield Finding("notices", "note", "muted", "termvis mute off")
 
 
 def _terminal(settings: Settings) -> Iterator[Finding]:
@@ -112,6 +130,8 @@ def _provider(settings: Settings) -> Iterator[Finding]:
         yield Finding("provider", "warn", "`auto` finds no key", "export one, or: termvis setup --provider NAME")
     elif (variable := providers.required_key(name, llm)) and not os.environ.get(variable):
         yield Finding("provider", "warn", f"{name} has no key", f"export {variable} where you start hosts")
+    elif doubt := providers.doubt_about_key(name, llm, os.environ):
+        yield Finding("provider", "warn", *doubt.split("; ", 1))
     elif name == "codex" and not shutil.which("codex"):
         yield Finding("provider", "warn", "codex is not on PATH", "npm install -g @openai/codex")
     else:
@@ -126,7 +146,8 @@ def _sidecar() -> Iterator[Finding]:
         return
     if is_listening(address(tmux, RPC)):
         with Client.of(tmux, start=False) as client:
-            yield Finding("sidecar", "ok", f"watching {len(client.call('host.list'))} hosts")
+            count = len(client.call("host.list"))
+        yield Finding("sidecar", "ok", f"watching {count} host{'s' * (count != 1)}")
     elif Survey.take(tmux).needs_sidecar:
         raise TermvisError("it should be running, and is not; `termvis status` starts it, and sidecar.log says why")
     else:

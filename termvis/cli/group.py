@@ -63,6 +63,13 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"termvis.cli.{cmd_name.replace('-', '_')}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not (ctx.resilient_parsing or args[0].startswith("-") or self.get_command(ctx, args[0])):
+            raise click.UsageError(f"No such command {args[0]!r}.{_suggestion(args[0])}")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
@@ -73,10 +80,20 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except click.UsageError as error:
             path = (error.ctx or ctx).command_path
-            click.echo(f"termvis: {' '.join(error.format_message().split())} See `{path} --help`.", err=True)
+            message = " ".join(error.format_message().split())
+            click.echo(f"termvis: {message}{'' if message[-1] in '.?)' else '.'} See `{path} --help`.", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)
+
+
+def _suggestion(typed: str) -> str:
+    from difflib import get_close_matches
+
+    from termvis.hosts import catalog
+
+    meant = [f"tmux -- {typed}"] if typed in catalog.names() else get_close_matches(typed.lower(), _NAMES, 1)
+    return f" Did you mean `termvis {meant[0]}`?" if meant else ""
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -2,8 +2,10 @@
 
 import json
 import os
+import sys
 from typing import Any
 
+from termvis.config import remembered
 from termvis.errors import TermvisError
 from termvis.panes import alerts
 from termvis.panes.survey import Survey
@@ -30,7 +32,10 @@ def status(as_json: bool) -> None:
         rows = []
     if as_json:
         print(json.dumps(rows))
-    elif rows:
+        return
+    if remembered.recall().get("muted"):
+        print("Notices are off; `termvis mute off` turns them on.", file=sys.stderr)
+    if rows:
         head = ["PANE", "WINDOW", "PROJECT", "HOST", "STATE", "FOR", "UNSEEN", "MOOD", "CALLS", "TOKENS", "DETAIL"]
         cells = [
             [row["pane"], *_cells(row), "yes" * row["unseen"], row["mood"], *_usage(row), row["detail"]] for row in rows

@@ -6,11 +6,9 @@ import shlex
 import libtmux
 
 from termvis.panes import doorbell, options
-from termvis.panes.plugin_keys import KEY_MODULE, shell_command
+from termvis.panes.plugin_keys import DEFAULT_KEYS, KEY_MODULE, shell_command
 from termvis.panes.tmux import Tmux, argument, literal
 
-#: After the prefix. `@termvis-ACTION-key` changes one, and "none" leaves it unbound.
-DEFAULT_KEYS = {"toggle": "V", "jump": "A", "list": "G"}
 _SPELLING_TABLE = "termvis-spelling"
 
 

@@ -10,6 +10,7 @@ from termvis.config import edit
 from termvis.config.load import load, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.errors import TermvisError
+from termvis.panes import tmux_conf
 from tests.tmux_server import TERMVIS, environment
 
 
@@ -134,6 +135,38 @@ def test_setup_asks_for_the_language_first_and_previews_the_character(termvis):
     assert all(part in done.stdout for part in ("角色", "╭", "OPENAI_API_KEY"))
     settings = from_json(load("/").values)
     assert (settings.life.soul.persona.name, settings.security.network) == ("小狐", False)
+
+
+def test_accepting_every_default_in_setup_outranks_no_project(termvis, home):
+    assert termvis("setup", input="\n" * 6).returncode == 0
+    (home / "termvis.config.json").write_text('{"ui": {"language": "ja"}, "life.soul.persona.name": "Ada"}')
+    settings = from_json(load(str(home)).values)
+    assert (settings.ui.language, settings.life.soul.persona.name) == ("ja", "Ada")
+
+
+@pytest.mark.parametrize("gone", ["/gone/bin/python", "/it's #gone/bin/python"])
+def test_a_plugin_line_whose_installation_is_gone_is_noticed_and_replaced(termvis, home, monkeypatch, gone):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sys, "executable", gone)
+        (home / ".tmux.conf").write_text(f"set -g mouse on\n{tmux_conf.plugin_line()}\nset -g base-index 1\n")
+    assert "an installation that is gone" in termvis("doctor").stdout
+    termvis("setup", input="\n" * 5 + "y\n")
+    *own, ours = (home / ".tmux.conf").read_text().splitlines()
+    assert (own, sys.prefix in ours) == (["set -g mouse on", "set -g base-index 1"], True)
+    assert termvis("doctor", "--strict").returncode == 0
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("stauts", "status"), ("gemini", "tmux -- gemini")])
+def test_a_wrong_command_gets_a_suggestion(termvis, typed, meant):
+    assert f"`termvis {meant}`" in termvis(typed).stderr
+
+
+def test_doctor_and_status_tell_of_a_mute_and_doctor_of_a_gateway(termvis):
+    termvis("mute", "on")
+    termvis("settings", "--provider", "openai")
+    report = termvis("doctor", OPENAI_API_KEY="dummy", OPENAI_BASE_URL="http://127.0.0.1:1/v1").stdout
+    assert all(part in report for part in ("termvis mute off", "OPENAI_BASE_URL is set"))
+    assert "termvis mute off" in termvis("status").stderr
 
 
 def test_setup_that_is_broken_off_saves_nothing(termvis):
