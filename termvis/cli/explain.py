@@ -46,17 +46,19 @@ def _report(pane: str, why: Json) -> Iterator[str]:
         for region, lines in rule["matched"].items():
             yield f"  It matched the {region.replace('_', ' ')}{':' if lines else '.'}"
             yield from (f"    | {printable(line)}" for line in lines)
+    elif why["suspended"]:
+        yield "  It is suspended, which counts as idle. `fg` resumes it."
     else:
         yield "  The screen is unrecognised, so the last state holds. `termvis explain --save FILE` keeps it."
     yield ""
     yield (
-        f"The mood is {', '.join(mood.tags)} (V {mood.valence:+.2f}, A {mood.arousal:.2f}, D {mood.dominance:.2f}), "
+        f"The mood is {', '.join(mood.tags)} (V {mood.valence:+z.2f}, A {mood.arousal:.2f}, D {mood.dominance:.2f}), "
         f"and the face {frame.expression.emotion}."
     )
     for step in why["steps"]:
         signal = wire.decode(SignalEvent, step["signal"])
         yield f"  {frame.ts - signal.ts:5.0f} s ago  {describe(signal)}"
-        yield "               {}: V {:+.2f}, A {:+.2f}, D {:+.2f}".format(" + ".join(step["rules"]), *step["change"])
+        yield "               {}: V {:+z.2f}, A {:+z.2f}, D {:+z.2f}".format(" + ".join(step["rules"]), *step["change"])
     yield "  Since then it has been relaxing (mood:relax)." if why["steps"] else "  No signal has moved it."
     yield from _speech(frame, why["speech"])
     yield from (f"\n{line}" for line in why["notes"])
@@ -71,7 +73,7 @@ def _speech(frame: SoulFrame, speech: Json) -> Iterator[str]:
         yield f"  Runs {', '.join(grounds.llm_run_ids)}"
         yield "  " + ", ".join(f"{stage} {ms} ms" for stage, ms in grounds.stage_elapsed.items())
     if grounds.memory_refs:
-        yield f"  Memories {', '.join(grounds.memory_refs)}"
+        yield f"It recalls {', '.join(grounds.memory_refs)}; see `termvis memory list`."
     yield f"Model: {speech['model']}{speech['why'] and '; '}{printable(speech['why'])}."
     for request in speech["sent"]:
         yield f"\nSent to the model for the {request['stage']} stage:"

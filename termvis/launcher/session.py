@@ -17,6 +17,8 @@ from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 
 _TERMINAL_VARIABLES = (b"TERM", b"TERM_PROGRAM", b"TERM_PROGRAM_VERSION", b"TMUX", b"TMUX_PANE")
+#: tmux's default would cut the session's name short.
+_ROOM_FOR_NAME = "#{?#{==:#{status-left-length},10},32,#{status-left-length}}"
 
 
 def main(path: str) -> None:
@@ -38,7 +40,8 @@ def main(path: str) -> None:
         _become_job(host, Wishes(*wishes))
     # The user's own settings could leave a dead pane, or move them to another session in place of their shell.
     tmux.run(["set-option", "-p", "-t", pane, "remain-on-exit", "off"],
-             ["set-option", "-t", pane, "detach-on-destroy", "on"])  # fmt: skip
+             ["set-option", "-t", pane, "detach-on-destroy", "on"],
+             ["set-option", "-Ft", pane, "status-left-length", _ROOM_FOR_NAME])  # fmt: skip
     status = _wait(job, line)
     screen = tmux.run(["capture-pane", "-p", "-e", "-J", "-S", "-", "-t", pane])
     survey = Survey.take(tmux)

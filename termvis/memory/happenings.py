@@ -1,5 +1,6 @@
 """From a signal to the words that are kept of it."""
 
+import re
 from typing import NamedTuple
 
 from termvis.memory.records import Failure
@@ -48,7 +49,8 @@ def episode(seen: Happening, asked: str) -> tuple[str, float] | None:
     if seen.kind == Kind.USER_DENY and (subject := seen.command or asked):
         return f"The user denied: {subject}", 0.7
     if seen.kind == Kind.APPROVAL_PENDING and seen.hazard:
-        return f"Approval was asked for a risky command ({seen.hazard}): {seen.command or seen.text}", 0.6
+        hazard = re.sub("(?=[A-Z])", " ", seen.hazard).lower()
+        return f"Approval was asked for a risky command ({hazard}): {seen.command or seen.text}", 0.6
     return None
 
 

@@ -68,13 +68,14 @@ def _remembered(entry: Json, look: Look, now: float) -> list[Item]:
 
 def _explained(why: Json, look: Look) -> list[Item]:
     say, rule, frame = look.say, why["rule"], why["frame"]
-    decided = f"{why['profile']}/{rule['name']}" if rule else say("why.unrecognised")
+    no_rule = say("why.suspended" if why["suspended"] else "why.unrecognised")
+    decided = f"{why['profile']}/{rule['name']}" if rule else no_rule
     items = [Item("►", say(f"state.{frame['host']['state']}"), "text bold", "accent"), Item(" ", text(decided))]
     matched = [line for lines in rule["matched"].values() for line in lines] if rule else []
     items += [Item("│", text(line), "muted", "border") for line in matched[-4:]]
     items += [Item(" ", ""), Item("◆", say.term("mood", frame["mood"]["tags"][0]), "text bold", "dream")]
     for step in reversed(why["steps"]):
-        change = "V{:+.2f} A{:+.2f} D{:+.2f}".format(*step["change"])
+        change = "V{:+z.2f} A{:+z.2f} D{:+z.2f}".format(*step["change"])
         items += [Item("·", text(" + ".join(step["rules"]))), Item(" ", change, "muted")]
     if silence := why.get("speech", {}).get("why"):
         items += [Item(" ", ""), Item("○", text(silence), "muted")]

@@ -262,4 +262,4 @@ class Widgets:
 
 
 def _number(axis: str, level: float) -> str:
-    return f"{round(level, 2) + 0:+.2f}" if axis == "valence" else f"{level:.2f}"
+    return f"{level:+z.2f}" if axis == "valence" else f"{level:.2f}"

@@ -48,7 +48,7 @@ class PaneMethods:
         notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
         notes += filter(None, [self._souls.problem_of(watch.soul)])
         why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
-        return why | {"piped": watch.drain is not None, "notes": notes}
+        return why | {"piped": watch.drain is not None, "suspended": watch.is_suspended, "notes": notes}
 
     async def history(self, _: Peer, params: Json) -> list[Json]:
         return [wire.encode(item) for item in (await self._watch(params)).soul.history]

@@ -74,15 +74,22 @@ class Notices:
                 except OSError as error:
                     log.warning("cannot reach %s: %s", client.tty, error)
         if notifier:
-            self._start(_run([*notifier, text], {}))
+            self._start(self._run(notifier[0], [*notifier, text], {}))
         if wanted.command:
-            self._start(_run(["/bin/sh", "-c", wanted.command], variables))
+            self._start(self._run("notify.command", ["/bin/sh", "-c", wanted.command], variables))
 
     async def _show(self, text: str, clients: list[Client]) -> None:
         try:
             await self._watcher.ask([alerts.message(text, client) for client in clients])
         except TmuxError as error:
             log.info("%s", error)  # a client has just detached
+
+    async def _run(self, name: str, argv: list[str], variables: dict[str, str]) -> None:
+        """The notice was about a host that is out of sight, so every rail and reader tells of a failure."""
+        if failure := await _failure_of(argv, variables):
+            log.warning("%s", complaint := f"a notice was not delivered: {name} {failure}")
+            for soul in self._souls.by_id.values():
+                self._souls.complain(soul, complaint)
 
     def _start(self, job: Coroutine[Any, Any, None]) -> None:
         if len(self._tasks) >= MAX_AT_ONCE:
@@ -101,15 +108,15 @@ def _local_notifier() -> list[str] | None:
     return ["notify-send", "--"] if shutil.which("notify-send") else None  # as the title, where markup is not read
 
 
-async def _run(argv: list[str], variables: dict[str, str]) -> None:
+async def _failure_of(argv: list[str], variables: dict[str, str]) -> str:
     silent = asyncio.subprocess.DEVNULL
     process = await asyncio.create_subprocess_exec(
         *argv, env=os.environ | variables, stdin=silent, stdout=silent, stderr=silent, start_new_session=True
     )
     try:
-        if status := await asyncio.wait_for(process.wait(), COMMAND_TIMEOUT_S):
-            log.warning("the notice command ended with status %d", status)
+        status = await asyncio.wait_for(process.wait(), COMMAND_TIMEOUT_S)
     except TimeoutError:
-        log.warning("ended the notice command after %d s", COMMAND_TIMEOUT_S)
         os.killpg(process.pid, signals.SIGKILL)
         await process.wait()
+        return f"took over {COMMAND_TIMEOUT_S} s"
+    return {0: "", 127: "names a program that is not on tmux's PATH"}.get(status, f"ended with status {status}")

@@ -50,14 +50,14 @@ class Watch:
         self.asked = False  # by the user, as against found by us
         self._had_rail = False
         self._pipe = pane.options[options.PIPE]
-        self._pipe_requested = self._suspended = self._awaits_survey = False
+        self._pipe_requested = self.is_suspended = self._awaits_survey = False
         self._looked_at = 0.0
         self._absence: Absence | None = None
         self._must_look = True
 
     @property
     def due(self) -> float:
-        if self._suspended or self._awaits_survey or self.observer.context.state is State.EXITED:
+        if self.is_suspended or self._awaits_survey or self.observer.context.state is State.EXITED:
             return inf
         return -inf if self._must_look else self.observer.due
 
@@ -81,13 +81,13 @@ class Watch:
         process = processes.get(self.request.pid)
         if pane.dead or process is None:
             return False
-        if self._suspended != (process.status == "T"):
-            self._suspended, self._must_look = not self._suspended, True
-            if self._suspended:
+        if self.is_suspended != (process.status == "T"):
+            self.is_suspended, self._must_look = not self.is_suspended, True
+            if self.is_suspended:
                 self.feel(self.observer.stop(State.IDLE, self._souls.clock()))
-        if self._suspended and not self.asked and (found := find_host(pane, processes, self._profiles)):
+        if self.is_suspended and not self.asked and (found := find_host(pane, processes, self._profiles)):
             self._begin(Request(), processes)
-            self._suspended = False
+            self.is_suspended = False
         self._follow_user()
         had_output = pane.activity >= int(self._looked_at)
         if not self.request.host and (self.request.name in SHELLS or self.observer.profile.name == GENERIC):

@@ -95,6 +95,7 @@ def test_the_plugin_takes_nothing_and_leaves_nothing(tmux):
     before = everything(tmux)
     assert "prefix V is taken" in tmux.termvis("plugin", "load").stderr
     until(lambda: "termvis" in tmux("show-hooks", "-g"))
+    assert re.findall(r"(\w+) has no key", tmux.termvis("doctor").stdout) == ["toggle", "jump"]
     loaded = everything(tmux)
     tmux.termvis("plugin", "load")
     assert everything(tmux) == loaded
@@ -154,6 +155,16 @@ def test_one_notice_for_each_call_and_none_while_looking_or_muted(tmux, home):
     show(host, WORKING, "working")
     show(host, dialog("ls"), "approval")
     assert log.read_text().splitlines() == [f"approval.pending {said}", "turn.complete [main:1] claude finished"]
+
+
+def test_a_notice_command_that_fails_is_reported_in_the_rail(tmux, home):
+    configure(home, {"notify": {"command": "no-such-speaker", "message": False}})
+    tmux.attach()
+    show(tmux.puppet("termvis", "tmux", "--", name="claude"), IDLE, "idle")
+    other = claude(tmux, "termvis", "run", "--")
+    other.reaches("idle")
+    show(other, dialog(), "approval")
+    until(lambda: "notify.command" in tmux.screen(tmux.rail()))
 
 
 def test_a_desktop_notice_goes_to_the_terminal(tmux, home):
@@ -217,6 +228,36 @@ def test_the_rails_own_keys(tmux):
         tmux("send-keys", "-t", rail, "Escape")
     tmux("send-keys", "-t", rail, "q")
     until(lambda: not tmux.rails())
+
+
+def test_the_wheel_does_not_freeze_the_rail(tmux):
+    tmux("set", "-g", "mouse", "on")
+    terminal, host = tmux.attach(), tmux.puppet("termvis", "tmux", "--", name="claude")
+    show(host, IDLE, "idle")
+    until(lambda: "READY" in tmux.screen(tmux.rail()))
+    terminal.type("\x1b[<64;150;10M\x1b[<0;150;10M\x1b[<0;150;10m")
+    until(lambda: tmux.format(tmux.rail(), "#{pane_active}") == "1")
+    assert tmux.format(tmux.rail(), "#{pane_in_mode}") == "0"
+    host.paint(dialog())
+    until(lambda: terminal.shows("NEEDS YOU"))
+
+
+def test_the_demo_is_watched_and_leaves_no_memory(tmux, home):
+    tmux.attach()
+    tmux.type("%0", "termvis demo")
+    until(lambda: tmux.option("%0", "@termvis-state") == "approval", 30)
+    tmux.type("%0", "y")
+    until(lambda: "1 failed" in tmux.screen(tmux.rail()))
+    tmux("send-keys", "-t", "%0", "C-c")
+    until(lambda: not tmux.sidecar_pids())
+    assert tmux.termvis("memory", "list", "--json").stdout == "[]\n"
+
+
+def test_explain_says_that_a_host_is_suspended(tmux):
+    host = claude(tmux, "termvis", "run", "--", screen=WORKING)
+    host.reaches("working")
+    tmux("send-keys", "-t", host.pane, "C-z")
+    until(lambda: "It is suspended" in tmux.termvis("explain", "-t", host.pane).stdout)
 
 
 def pipeline(script, **streams):
