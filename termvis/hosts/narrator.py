@@ -22,7 +22,8 @@ CUT_SHORT_S = 3.0
 DENIAL_S = 1.0
 #: A host that works on for this long after an error has retried. Copilot 1.0 calls its hook for each attempt.
 RETRY_S = 1.0
-MAX_TALLY = 50
+#: Of recent entries, and of the commands in one tally.
+KEPT = 50
 
 
 @dataclass
@@ -87,11 +88,11 @@ class Narrator:
         self._turn_began, self._hook_error, self._unfinished, self.running = None, None, [], ""
 
     def tell(self, entry: Entry, by_hook: bool, now: float) -> None:
-        self._told = [told for told in self._told[-50:] if told.held or now - told.at < SAME_HAPPENING_S]
+        self._told = [told for told in self._told[-KEPT:] if told.held or now - told.at < SAME_HAPPENING_S]
         if entry.kind == "prompt":
             self._tell_prompt(entry, by_hook, now)
         elif entry.kind == "error" and by_hook and self._turn_began is not None:
-            self._hook_error = _Told(entry, by_hook, now)
+            self._hook_error = _Told(entry, by_hook, now)  # the end of the turn decides
         elif entry.kind == "error":
             self._tell_error(entry, now)
         elif entry.kind == "tally":
@@ -123,7 +124,7 @@ class Narrator:
             return
         if 0 < tally.failed < tally.ran or len(commands) > tally.ran:
             commands = []  # it does not say which
-        ran = min(tally.ran, MAX_TALLY)
+        ran = min(tally.ran, KEPT)
         for index, command in enumerate(([""] * ran + commands)[len(commands) :]):
             status: ToolStatus = "passed" if index < ran - tally.failed else "failed"
             self._tell_tool(Entry("tool", status, command=command), by_hook=False, now=now)
@@ -139,7 +140,7 @@ class Narrator:
 
     def _tell_tool(self, entry: Entry, by_hook: bool, now: float) -> None:
         told = _tool_signal(entry, now)
-        self._unfinished = [one for one in self._unfinished[-MAX_TALLY:] if not one.is_about_same(entry)]
+        self._unfinished = [one for one in self._unfinished[-KEPT:] if not one.is_about_same(entry)]
         if entry.status == "running":
             self._unfinished.append(entry)
         elif by_hook and entry.kind == "tool":

@@ -7,11 +7,13 @@ from math import inf
 
 from termvis.hosts import summaries
 from termvis.hosts.profile import compiled
-from termvis.hosts.scroll import Place, Scroll
+from termvis.hosts.scroll import Position, Scroll
 from termvis.hosts.transcript import Entry
 from termvis.screen import Screen
 
 REMEMBERED = 100
+#: Above a running command, and folded away with it.
+HEADING_ROWS = 2
 #: A summary that vanishes and is back within this time was only redrawn.
 REDRAW_S = 1.0
 _SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
@@ -27,13 +29,16 @@ class Conversation:
 
     def news(self, view: list[Entry], transcript: str, may_page_back: bool, repainting: bool) -> list[Entry]:
         """The tools that have ended, then the entries that follow all that are known."""
-        place, gone = self._scroll.see(transcript, may_page_back and not repainting), 0
-        if place is Place.PAGED_BACK:
+        position, gone = self._scroll.see(transcript, may_page_back and not repainting), 0
+        if position is Position.PAGED_BACK:
             return []
-        if place is Place.FOLLOWED and not repainting:  # what looks like an entry above the screen is a repeat of it
+        if (
+            position is Position.FOLLOWED and not repainting
+        ):  # what looks like an entry above the screen is a repeat of it
             gone = len(list(takewhile(lambda entry: entry.row < self._scroll.top, self._known)))
         view = [replace(entry, row=self._scroll.top + entry.row) for entry in view]
         pairs = (not repainting and self._scrolled_on(view, gone)) or _align(self._known, gone, view)
+        pairs = pairs[: self._first_folded(pairs, view)]
         ended = []
         for old, new in pairs:
             known, seen = self._known[old], view[new]
@@ -49,6 +54,16 @@ class Conversation:
         self._known = (self._known + added)[-REMEMBERED:]
         self._tail = min(len(view), len(self._known)) if at_end else 0
         return ended + added
+
+    def _first_folded(self, pairs: list[tuple[int, int]], view: list[Entry]) -> int | None:
+        """Where a new tally stands in a running command's place, the one that runs below it is another."""
+        paired = {new for _, new in pairs}
+        for index, (old, new) in enumerate(pairs):
+            known, above = self._known[old], view[new - 1]
+            is_new_tally = new > 0 and new - 1 not in paired and above.kind == "tally"
+            if is_new_tally and known.status == "running" and above.row >= known.row - HEADING_ROWS:
+                return index
+        return None
 
     def _scrolled_on(self, view: list[Entry], gone: int) -> list[tuple[int, int]]:
         """The usual case, and the only way to tell a repeat from its twin: the view continues the last one."""

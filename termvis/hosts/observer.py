@@ -126,7 +126,7 @@ class Observer:
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
             # At rest, old text at the top may also be the banner of a new conversation.
             may_page_back = screen.alternate and state is self.context.state is State.WORKING
-            news = self._confirmed(self._conversation.news(view, transcript, may_page_back, repainting), state, now)
+            news = self._within_a_turn(self._conversation.news(view, transcript, may_page_back, repainting), state, now)
         else:
             news = self._log.news(screen, repainting, now)
         for entry in news if self._has_read else ():  # what was there before we came is history
@@ -135,7 +135,7 @@ class Observer:
                 self._last_prompt = entry
         self._has_read = True
 
-    def _confirmed(self, news: list[Entry], state: State | None, now: float) -> list[Entry]:
+    def _within_a_turn(self, news: list[Entry], state: State | None, now: float) -> list[Entry]:
         """Outside a turn, entries come from scrolling back or from resuming an old session."""
         news = [entry for at, entry in self._doubtful if now - at < WORK_STARTS_S] + news
         at_rest = (State.IDLE, State.STARTING)

@@ -13,7 +13,7 @@ Verdict = Literal["ok", "failed", "more"]
 Place = Literal["whole", "first", "part", "last", "echo"]
 
 
-class Rule(NamedTuple):
+class Form(NamedTuple):
     runner: str
     place: Place
     hint: str  # in every match, so that most screens need no pattern compiled or run
@@ -23,7 +23,7 @@ class Rule(NamedTuple):
 
 
 class Mark(NamedTuple):
-    rule: Rule
+    form: Form
     verdict: Verdict
     counts: dict[str, int]
     line: str
@@ -90,28 +90,28 @@ _VITEST_TALLY = rf"(?:{_N} .{{4,70}}?(?:\({_N}\)|…)|no tests)"
 _DUE_TO = rf"due to {_N} previous error"
 _GO_PACKAGE = r"\S{1,200}?"
 
-RULES = (
+FORMS = (
     # Without its opening rule, "12 passed in 1s ===" may be the end of a line that began with a failure.
-    Rule("pytest", "whole", "=", rf"{_PYTEST_RULE}(?P<line>{_PYTEST_TALLY} {_PYTEST_END})(?: =|$)"),
-    Rule("pytest", "whole", "in", rf"(?=\d){_PYTEST_TALLY} {_PYTEST_END}$(?!\n=+$)"),
-    Rule("pytest", "whole", "…", rf"(?:[=]+ )?{_N} failed(?:,| in)[^\n]*…$"),
-    Rule("pytest", "whole", "ran", rf"(?:[=]+ )?(?P<line>no tests ran {_PYTEST_END})(?: =|$)", "failed"),
-    Rule("unittest", "whole", "Ran", rf"Ran {_N} tests? in {_TIME}s[\n]?OK(?: \(.{{9,80}}?\))?$", "ok"),
-    Rule(
+    Form("pytest", "whole", "=", rf"{_PYTEST_RULE}(?P<line>{_PYTEST_TALLY} {_PYTEST_END})(?: =|$)"),
+    Form("pytest", "whole", "in", rf"(?=\d){_PYTEST_TALLY} {_PYTEST_END}$(?!\n=+$)"),
+    Form("pytest", "whole", "…", rf"(?:[=]+ )?{_N} failed(?:,| in)[^\n]*…$"),
+    Form("pytest", "whole", "ran", rf"(?:[=]+ )?(?P<line>no tests ran {_PYTEST_END})(?: =|$)", "failed"),
+    Form("unittest", "whole", "Ran", rf"Ran {_N} tests? in {_TIME}s[\n]?OK(?: \(.{{9,80}}?\))?$", "ok"),
+    Form(
         "unittest",
         "whole",
         "Ran",
         rf"Ran {_N} tests? in {_TIME}s[\n]?(?:FAILED \(.{{8,120}}?(?:\)|…)|NO TESTS RAN)",
         "failed",
     ),
-    Rule(
+    Form(
         "jest",
         "whole",
         "Tests:",
         rf"(?:Test Suites: (?P<suites>\d.{{5,80}}?))?(?P<line>Tests: +{_N} (?:.{{5,80}}?)??(?:total|…))$",
         _jest,
     ),
-    Rule(
+    Form(
         "vitest",
         "whole",
         "Tests",
@@ -119,53 +119,53 @@ RULES = (
         rf"(?P<line>Tests +{_VITEST_TALLY}(?:Type Errors +(?:no errors|{_N} failed))?(?:Errors +{_N} errors?)?)$",
         _vitest,
     ),
-    Rule("mocha", "whole", "passing", rf"{_N} passing \({_N}(?:ms|s|m|h)\)(?:{_N} pending)?(?:{_N} failing)?$"),
-    Rule(
+    Form("mocha", "whole", "passing", rf"{_N} passing \({_N}(?:ms|s|m|h)\)(?:{_N} pending)?(?:{_N} failing)?$"),
+    Form(
         "node",
         "whole",
         "cancelled",
         rf"[#ℹ] pass {_N}[\n][#ℹ] fail {_N}[\n][#ℹ] cancelled {_N}[\n][#ℹ] skipped {_N}$",
     ),
-    Rule("go", "part", "ok", rf"ok +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\(cached\))(?:$| +(?:coverage:|\[no ))", "ok"),
-    Rule("go", "part", "FAIL", rf"FAIL +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\[(?:build|setup) failed\])$", "failed"),
-    Rule("go", "part", "FAIL:", rf"--- FAIL: {_GO_PACKAGE} \({_TIME}s\)$", "failed", "failed"),
-    Rule("go", "part", "PASS:", rf"--- PASS: {_GO_PACKAGE} \({_TIME}s\)$", "more", "passed"),
-    Rule("go", "part", "=RUN", r"=== RUN +\S", "more"),
-    Rule("go", "part", ".go:", rf"# [\w./-]+(?: \[\S{{1,200}}?\])?[\n]{_PATH}\.go:{_N}:{_N}: ", "failed"),
-    Rule("go", "echo", "FAIL", r"FAIL$", "failed"),
-    Rule("cargo", "first", "Finished", r"Finished `?(?:test|bench)`? (?:profile )?\[", "more"),
-    Rule("cargo", "first", "Finished", r"Finished `?[\w-]+`? (?:profile )?\[(?:un)?optimized", "ok"),
-    Rule("cargo", "part", "Running", r"Running (?:unittests )?\S{1,200}?\.rs \(", "more"),
-    Rule("cargo", "part", "Doc-tests", r"Doc-tests \S", "more"),
-    Rule("cargo", "part", "result:", rf"test result: ok\. {_N} passed(?:; 0 failed; {_N} ignored)?", "ok"),
-    Rule(
+    Form("go", "part", "ok", rf"ok +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\(cached\))(?:$| +(?:coverage:|\[no ))", "ok"),
+    Form("go", "part", "FAIL", rf"FAIL +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\[(?:build|setup) failed\])$", "failed"),
+    Form("go", "part", "FAIL:", rf"--- FAIL: {_GO_PACKAGE} \({_TIME}s\)$", "failed", "failed"),
+    Form("go", "part", "PASS:", rf"--- PASS: {_GO_PACKAGE} \({_TIME}s\)$", "more", "passed"),
+    Form("go", "part", "=RUN", r"=== RUN +\S", "more"),
+    Form("go", "part", ".go:", rf"# [\w./-]+(?: \[\S{{1,200}}?\])?[\n]{_PATH}\.go:{_N}:{_N}: ", "failed"),
+    Form("go", "echo", "FAIL", r"FAIL$", "failed"),
+    Form("cargo", "first", "Finished", r"Finished `?(?:test|bench)`? (?:profile )?\[", "more"),
+    Form("cargo", "first", "Finished", r"Finished `?[\w-]+`? (?:profile )?\[(?:un)?optimized", "ok"),
+    Form("cargo", "part", "Running", r"Running (?:unittests )?\S{1,200}?\.rs \(", "more"),
+    Form("cargo", "part", "Doc-tests", r"Doc-tests \S", "more"),
+    Form("cargo", "part", "result:", rf"test result: ok\. {_N} passed(?:; 0 failed; {_N} ignored)?", "ok"),
+    Form(
         "cargo", "part", "result:", rf"test result: FAILED\. {_N} p(?:assed; {_N} failed(?:; {_N} ignored)?)?", "failed"
     ),
-    Rule("cargo", "part", "error", rf"error: (?:(?:doc)?test failed, to rerun|{_N} targets? failed:)", "failed"),
-    Rule("cargo", "part", "error[", r"error\[E\d{4}\]: ", "failed"),
-    Rule(
+    Form("cargo", "part", "error", rf"error: (?:(?:doc)?test failed, to rerun|{_N} targets? failed:)", "failed"),
+    Form("cargo", "part", "error[", r"error\[E\d{4}\]: ", "failed"),
+    Form(
         "cargo",
         "part",
         "error",
         rf"error: (?:could not compile `(?:.{{1,120}}? {_DUE_TO})?|aborting {_DUE_TO})",
         "failed",
     ),
-    Rule("tsc", "part", "error", rf"(?:{_PATH}(?:\({_N},{_N}\):|:{_N}:{_N} -) )?error TS{_N}: ", "failed", "errors"),
-    Rule("mypy", "whole", "Found", rf"Found {_N} errors? in {_N} files? \((?:checked|errors prevented)"),
-    Rule("mypy", "whole", "Success:", rf"Success: no issues found in {_N} source files?$", "ok"),
-    Rule(
+    Form("tsc", "part", "error", rf"(?:{_PATH}(?:\({_N},{_N}\):|:{_N}:{_N} -) )?error TS{_N}: ", "failed", "errors"),
+    Form("mypy", "whole", "Found", rf"Found {_N} errors? in {_N} files? \((?:checked|errors prevented)"),
+    Form("mypy", "whole", "Success:", rf"Success: no issues found in {_N} source files?$", "ok"),
+    Form(
         "tsc",
         "last",
         "Found",
         rf"(?:\[?[\d:]{{7,8}}(?:[ \u202f][AP]M)?(?:\]| -) )?Found {_N} errors?(?:\. Watching for file"
         rf"| in (?:the same file, starting|{_N} files\.$|\S{{1,200}}?:{_N}$))",
     ),
-    Rule("ruff", "whole", "Found", rf"Found {_N} errors? \({_N} fixed, (?P<line>{_N} remaining)\)\.$"),
-    Rule("ruff", "whole", "Found", rf"Found {_N} errors?\.$"),
-    Rule("ruff", "whole", "passed!", r"All checks passed!$", "ok"),
-    Rule("eslint", "whole", "✖", rf"✖ {_N} problems? \({_N} errors?, {_N} warnings?\)$"),
+    Form("ruff", "whole", "Found", rf"Found {_N} errors? \({_N} fixed, (?P<line>{_N} remaining)\)\.$"),
+    Form("ruff", "whole", "Found", rf"Found {_N} errors?\.$"),
+    Form("ruff", "whole", "passed!", r"All checks passed!$", "ok"),
+    Form("eslint", "whole", "✖", rf"✖ {_N} problems? \({_N} errors?, {_N} warnings?\)$"),
     # Only these suffixes, as `rg --vimgrep` prints the same shape for any line of source that begins "error: ".
-    Rule(
+    Form(
         "gcc",
         "part",
         "error",
@@ -173,15 +173,15 @@ RULES = (
         "failed",
         "errors",
     ),
-    Rule(
+    Form(
         "gcc",
         "part",
         "error",
         r"(?:collect2|cc1|cc1plus|gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?): (?:fatal )?error: ",
         "failed",
     ),
-    Rule("gcc", "part", "generated.", rf"(?:{_N} warnings? and )?[1-9]\d{{0,8}} errors? generated\.$", "failed"),
-    Rule(
+    Form("gcc", "part", "generated.", rf"(?:{_N} warnings? and )?[1-9]\d{{0,8}} errors? generated\.$", "failed"),
+    Form(
         "make",
         "part",
         "***",
@@ -190,7 +190,7 @@ RULES = (
         "failed",
     ),
 )
-_HINTS = {rule.hint for rule in RULES}
+_HINTS = {form.hint for form in FORMS}
 
 
 @cache
@@ -213,28 +213,28 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def marks(rows: list[str]) -> list[Mark]:
-    """In order, from stripped rows. Where two rules match the same rows, the first wins."""
+    """In order, from stripped rows. Where two forms match the same rows, the first wins."""
     flat = "".join(rows).replace(" ", "")
     hints = {hint for hint in _HINTS if hint in flat}
     text = "\n" + "\n".join(rows)
     matches = [
-        (match, rule) for rule in RULES if rule.hint in hints for match in _compiled(rule.pattern).finditer(text)
+        (match, form) for form in FORMS if form.hint in hints for match in _compiled(form.pattern).finditer(text)
     ]
     found: list[Mark] = []
     row = position = end = 0
-    for match, rule in sorted(matches, key=lambda pair: pair[0].start()):
+    for match, form in sorted(matches, key=lambda pair: pair[0].start()):
         if match.start() < end:
             continue
         row += text.count("\n", position, match.start())
         position, end = match.span()
         line = match.groupdict().get("line") or match[0]
-        counts = {rule.adds: 1} if rule.adds else _counts(rule.runner, line) if _has_counts(rule) else {}
-        verdict = rule.verdict(match) if callable(rule.verdict) else rule.verdict
+        counts = {form.adds: 1} if form.adds else _counts(form.runner, line) if _has_counts(form) else {}
+        verdict = form.verdict(match) if callable(form.verdict) else form.verdict
         verdict = verdict or ("failed" if counts.get("failed") or counts.get("errors") else "ok")
-        found.append(Mark(rule, verdict, counts, " ".join(line.split()), row, row + match[0].count("\n") - 1))
+        found.append(Mark(form, verdict, counts, " ".join(line.split()), row, row + match[0].count("\n") - 1))
     return found
 
 
-def _has_counts(rule: Rule) -> bool:
+def _has_counts(form: Form) -> bool:
     """Digits in a package's or a target's name count nothing, and clang's total repeats its errors."""
-    return rule.runner not in ("go", "make", "gcc") and rule.verdict != "more"
+    return form.runner not in ("go", "make", "gcc") and form.verdict != "more"

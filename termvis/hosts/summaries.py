@@ -59,10 +59,10 @@ def find_all(output: str, running: bool = False) -> list[Summary]:
     found = []
     for start, run in _runs(rows):
         first, last = run[0], run[-1]
-        if first.rule.runner == "make" and start == 0 and first.row < _TRAILING_ROWS < len(rows) - last.row:
+        if first.form.runner == "make" and start == 0 and first.row < _TRAILING_ROWS < len(rows) - last.row:
             continue  # the rest of its run has scrolled away
         summary = _summary(rows, start, run)
-        unfinished = running and last.rule.place in ("first", "part") and not _after_prompt(rows, last.row, len(rows))
+        unfinished = running and last.form.place in ("first", "part") and not _after_prompt(rows, last.row, len(rows))
         if summary and not (summary.ok and unfinished):
             found.append(summary)
     return found
@@ -110,25 +110,25 @@ def _runs(rows: list[str]) -> list[tuple[int, list[Mark]]]:
 
 def _continues(run: list[Mark], mark: Mark) -> bool:
     last = run[-1]
-    if mark.rule.runner == "make":
+    if mark.form.runner == "make":
         return last.verdict == "failed"
-    if mark.rule.place in ("whole", "first") or last.rule.place in ("whole", "last"):
+    if mark.form.place in ("whole", "first") or last.form.place in ("whole", "last"):
         return False
-    return mark.rule.runner == run[0].rule.runner or last.rule.runner == "make"  # make -j and -k go on
+    return mark.form.runner == run[0].form.runner or last.form.runner == "make"  # make -j and -k go on
 
 
 def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
     """None while the run has not failed and has more to say."""
     first, last = run[0], run[-1]
     ok = all(mark.verdict != "failed" for mark in run)
-    if (ok and last.verdict == "more") or all(mark.rule.place == "echo" for mark in run):
+    if (ok and last.verdict == "more") or all(mark.form.place == "echo" for mark in run):
         return None
-    runner = first.rule.runner
+    runner = first.form.runner
     totals: Counter[str] = Counter()
-    for mark in [mark for mark in run if mark.rule.place == "last"] or run:
+    for mark in [mark for mark in run if mark.form.place == "last"] or run:
         totals.update(mark.counts)
     counts = {key: count for key, count in totals.items() if count or key == "passed"}
-    if first.rule.place == "whole":
+    if first.form.place == "whole":
         line, row = first.line, first.row
     else:
         # No one row lasts from such a run's first part until its last has scrolled away.

@@ -269,6 +269,16 @@ def test_a_start_that_is_seen_after_its_end_is_not_told():
     assert scene.paint(claude("● Bash(ls)\n  ⎿  Running…\n✢ Musing…")).kinds() == ["tool.success"]
 
 
+@pytest.mark.parametrize(("typed", "kinds"), [("/etc/hosts is odd", ["user.submit"]), ("/model opus", [])])
+def test_a_prompt_may_begin_with_a_path_but_a_slash_command_is_none(typed, kinds):
+    assert Scene("claude", claude()).paint(claude(f"❯ {typed}\n\n✢ Musing…")).kinds() == kinds
+
+
+def test_a_question_that_is_taller_than_the_pane():
+    choices = f" ❯ 1. Yes\n   2. No\n   3. Type something.\n{RULE}\n   4. Chat about this\n\n enter to select"
+    assert Scene("claude", SPINNING).paint(choices).state == "question"
+
+
 def test_commands_that_share_a_row_have_an_outcome_each():
     scene = Scene("codex", codex("• Checking"))
     for row in ("Ran make", "2 tool calls · Running make test", "2 tool calls · Ran make test (exit 2)"):
