@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
+
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from tests.live.test_all_day import IDLE
@@ -57,6 +59,12 @@ def rail_pids(tmux: TmuxServer) -> list[int]:
 
 def words(count: int) -> str:
     return " ".join("".join(dice.choices("etaoinshrdlucm_", k=dice.randint(3, 9))) for _ in range(count))
+
+
+def picture(tmux: TmuxServer, megapixels: int) -> Path:
+    side, path = round(1000 * megapixels**0.5), tmux.home / f"{megapixels}.png"
+    Image.frombytes("RGB", (250, 250), dice.randbytes(187_500)).resize((side, side)).save(path)
+    return path
 
 
 def median_ms(work: Callable[[], object], runs: int = 15) -> float:
