@@ -9,9 +9,9 @@ from tests.recorded import RECORDINGS, Recording
 HOSTS = ("claude", "codex", "copilot", "gemini", "opencode")
 GRACE_S, DIALOG_S, EVENT_WINDOW_S = 0.35, 0.2, 4.0
 FAILURES = {"tool.failure", "host.error"}
-#: Where the screen alone does not say how a command did.
+#: Where the screen alone does not say how a command did, or says it only much later.
 NEEDS_HOOKS = (
-    *("claude/subagent-", "claude/batch_fullscreen", "copilot/quiet", "copilot/repeats"),
+    *("claude/subagent-", "claude/batch_fullscreen", "claude/repeats", "copilot/quiet", "copilot/repeats"),
     *("gemini/quiet", "gemini/batch", "gemini/quotes"),
     *("opencode/quiet", "opencode/mixed", "opencode/batch", "opencode/quotes", "opencode/unasked"),
 )
