@@ -36,7 +36,7 @@ class Stream:
 
     def output(self, data: bytes, now: float) -> Iterator[Change]:
         yield from self.advance(now)
-        self.emulator.feed(data)
+        self.emulator.feed(data, now)
         self.observer.output(data, now)
 
     def resize(self, cols: int, rows: int, now: float) -> Iterator[Change]:

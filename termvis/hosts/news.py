@@ -32,9 +32,8 @@ class Conversation:
         position, gone = self._scroll.see(transcript, may_page_back and not repainting), 0
         if position is Position.PAGED_BACK:
             return []
-        if (
-            position is Position.FOLLOWED and not repainting
-        ):  # what looks like an entry above the screen is a repeat of it
+        if position is Position.FOLLOWED and not repainting:
+            # What looks like an entry above the screen is a repeat of it.
             gone = len(list(takewhile(lambda entry: entry.row < self._scroll.top, self._known)))
         view = [replace(entry, row=self._scroll.top + entry.row) for entry in view]
         pairs = (not repainting and self._scrolled_on(view, gone)) or _align(self._known, gone, view)
