@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from math import inf
 
 from termvis import wire
 from termvis.config.load import Values, load, merge
@@ -32,8 +33,9 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
         keyboard = RailKeys(rail, tmux, host)
         gc.freeze()
         while True:
-            due = rail.next_paint(time.time()) if view is None or view.visible else None
-            news = feed.wait(None if due is None else max(0.0, due - time.time()), *terminal.fds)
+            paint_at = rail.next_paint(time.time()) if view is None or view.visible else None
+            due = min(paint_at or inf, keyboard.due)
+            news = feed.wait(None if due == inf else max(0.0, due - time.time()), *terminal.fds)
             is_first, was_visible = view is None, bool(view and view.visible)
             for method, params in news:
                 if method == "ended":
@@ -44,7 +46,7 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
             if feed.is_lost:
                 view = None
             keys, resized = terminal.events()
-            if keys and keyboard.press(keys, time.time()):
+            if keyboard.press(keys, time.time()):
                 return True
             if resized:
                 rail.invalidate()

@@ -26,50 +26,48 @@ _WHEEL = {"64": -3, "65": 3}
 _KEY = r"\x1b\[<(\d+);[\d;]*[Mm]|\x1b(?:\[[\d;]*[~A-Z]|O.)|[\s\S]"
 #: More at once is a paste into the wrong pane.
 _MOST_KEYS = 8
-#: Keys that come this soon before or after a letter that means nothing here are words for another pane.
+#: A letter that means nothing here is part of words for another pane, and so is what follows within this time.
 TYPING_S = 1.0
+#: To close and to mute wait this long for such a letter. After a close, the rest of the word would go to the host.
+HESITATE_S = 0.5
 
 
 class RailKeys:
     def __init__(self, rail: Rail, tmux: Tmux, host: str) -> None:
         self._rail, self._tmux, self._host = rail, tmux, host
-        self._stray_at = self._muted_at = -inf
+        self._stray_at, self._pending = -inf, ""
+        self.due = inf  # when `press` must be called again, though nothing is typed
 
     def press(self, typed: str, now: float) -> bool:
         """Returns whether to close the rail."""
         found = list(re.finditer(_KEY, typed))
         for button in filter(None, (one[1] for one in found)):
             self._rail.scroll(_WHEEL.get(button, 0))
-        keys = [one[0] for one in found if not one[1]]
+        keys, pending = [one[0] for one in found if not one[1]], ""
+        if now >= self.due:
+            pending, self.due = self._pending, inf
         try:
-            return (len(keys) <= _MOST_KEYS or set(keys) <= _SCROLLS.keys()) and any(self._act(k, now) for k in keys)
+            if pending == "mute":
+                remembered.remember(muted=not remembered.recall().get("muted"))
+            for key in keys if len(keys) <= _MOST_KEYS or set(keys) <= _SCROLLS.keys() else ():
+                self._act(key, now)
         except TermvisError as error:
             self._tmux.run(alerts.message(f"termvis: {error}"))
-            return False
+        return pending == "close"
 
-    def _act(self, key: str, now: float) -> bool:
+    def _act(self, key: str, now: float) -> None:
         rail, action = self._rail, KEYS.get(key)
         if key in _SCROLLS and rail.page:
             rail.scroll(_SCROLLS[key])
-        elif key.isprintable() and (action is None or now - self._stray_at < TYPING_S):
-            if now - self._muted_at < TYPING_S:  # that was the first letter of a word
-                _switch_mute()
-            rail.page, self._stray_at, self._muted_at = None, now, -inf
+        elif key.isprintable() and (action is None or self.due < inf or now - self._stray_at < TYPING_S):
+            rail.page, self._stray_at, self.due = None, now, inf
         elif rail.page and action in (None, "close", rail.page.name):
             rail.page = None
-        elif action == "close":
-            return True
-        elif action == "mute":
-            _switch_mute()
-            rail.page, self._muted_at = None, now if now - self._muted_at >= TYPING_S else -inf
+        elif action in ("close", "mute"):
+            rail.page, self._pending, self.due = None, action, now + HESITATE_S
         elif action == "keys":
             rail.page = Page("keys", {}, now)
         elif action:
             with Client.of(self._tmux, start=False) as client:
                 content = client.call(f"host.{action}", {"pane": self._host})
             rail.page = Page("explain" if action == "explain" else "history", content, now)
-        return False
-
-
-def _switch_mute() -> None:
-    remembered.remember(muted=not remembered.recall().get("muted"))

@@ -14,12 +14,13 @@ from termvis.render.rail import Rail
         ("xq", 3, False, True),
         ("make my query faster", 0.2, False, False),
         ("mm? a mess", 0.2, False, False),
+        ("query", 0.3, False, False),
         ("a quick mend", 0.2, False, False),
     ],
 )
 def test_words_for_another_pane_neither_mute_nor_close(typed, gap, muted, closed):
     keys = RailKeys(Rail({}), None, "%0")
-    results = [keys.press(key, number * gap) for number, key in enumerate(typed)]
+    results = [keys.press(key, number * gap) for number, key in enumerate([*typed, "", "", "", ""])]
     assert (bool(remembered.recall().get("muted")), any(results)) == (muted, closed)
 
 
