@@ -144,11 +144,12 @@ def test_accepting_every_default_in_setup_outranks_no_project(termvis, home):
     assert (settings.ui.language, settings.life.soul.persona.name) == ("ja", "Ada")
 
 
-@pytest.mark.parametrize("gone", ["/gone/bin/python", "/it's #gone/bin/python"])
+@pytest.mark.parametrize("gone", ["/gone/bin/python", "/it's #gone/bin/python", "/bin/sh"])
 def test_a_plugin_line_whose_installation_is_gone_is_noticed_and_replaced(termvis, home, monkeypatch, gone):
     with monkeypatch.context() as earlier:
         earlier.setattr(sys, "executable", gone)
-        (home / ".tmux.conf").write_text(f"set -g mouse on\n{tmux_conf.plugin_line()}\nset -g base-index 1\n")
+        dead = f"{tmux_conf.plugin_line()} # keys\nrun ~/gone/termvis.tmux"
+    (home / ".tmux.conf").write_text(f"set -g mouse on\n{dead}\nset -g base-index 1\n")
     assert "an installation that is gone" in termvis("doctor").stdout
     termvis("setup", input="\n" * 5 + "y\n")
     *own, ours = (home / ".tmux.conf").read_text().splitlines()
