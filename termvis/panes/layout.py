@@ -6,18 +6,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from termvis import paths
 from termvis.config.placement import Placement
 from termvis.errors import TermvisError
 from termvis.panes import closing, doorbell, options
+from termvis.panes.fitting import STRIP_ROWS, has_room_for_strip, rail_width
 from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
 from termvis.panes.tmux import Command, Tmux, literal
 
-Where = Literal["left", "right", "below"]
-STRIP_ROWS = 5
-MIN_HOST_ROWS = 10
 LOCK_WAIT_S = 2.0
 _RAIL_VARIABLES = (*paths.VARIABLES, "NO_COLOR", "FORCE_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE")
 
@@ -36,13 +34,6 @@ def exclusive() -> Iterator[None]:
         yield
     finally:
         os.close(folder)
-
-
-def rail_width(cols: int, placement: Placement) -> int | None:
-    """For a host that now has `cols` columns; None where the rail has to be a strip under it."""
-    quarter = max(placement.min_rail_width, min(placement.max_rail_width, cols // 4))
-    width = min(placement.preferred_width or quarter, cols - 1 - placement.min_host_cols)
-    return width if width >= placement.min_rail_width and not placement.reader else None
 
 
 def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *first: Command) -> tuple[int, int]:
@@ -124,32 +115,3 @@ def move_rails(tmux: Tmux, moves: Sequence[Move]) -> None:
         for move in closed:
             if move.host in (survey := Survey.take(tmux)).panes:
                 open_rail(tmux, survey, survey.panes[move.host], move.placement)
-
-
-def side_of(host: Pane, rail: Pane) -> Where | None:
-    """None unless they share a whole border."""
-    if host.window != rail.window:
-        return None
-    if (host.left, host.width) == (rail.left, rail.width):
-        return "below" if rail.top == host.top + host.height + 1 else None
-    if (host.top, host.height) != (rail.top, rail.height):
-        return None
-    if rail.left == host.left + host.width + 1:
-        return "right"
-    return "left" if host.left == rail.left + rail.width + 1 else None
-
-
-def has_room_for_strip(host: Pane) -> bool:
-    return host.height > MIN_HOST_ROWS + STRIP_ROWS
-
-
-def resize(host: Pane, rail: Pane, width: int) -> Command:
-    """resize-pane moves a pane's right border, so it goes to whichever has the other there."""
-    if rail.left < host.left:
-        return ["resize-pane", "-t", rail.id, "-x", str(width)]
-    return ["resize-pane", "-t", host.id, "-x", str(host.width + rail.width - width)]
-
-
-def strip_resize(host: Pane, strip: Pane) -> list[Command]:
-    rows = host.height + strip.height - STRIP_ROWS
-    return [["resize-pane", "-t", host.id, "-y", str(rows)]] if rows >= MIN_HOST_ROWS else []

@@ -17,6 +17,13 @@ _VARIABLE = "$_"
 _ADDED_BACKSLASH = r"\\(?=\$[A-Za-z_{])"
 
 
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+
 class Pane(NamedTuple):
     id: str
     window: str
@@ -39,6 +46,10 @@ class Pane(NamedTuple):
     place: str  # session and window, as people name them: work:2
     window_name: str
     options: dict[str, str]
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.width, self.height)
 
     @property
     def flags(self) -> dict[str, Any]:

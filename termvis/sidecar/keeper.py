@@ -1,17 +1,25 @@
-"""Keeping each rail beside its host, at its width."""
+"""Keeping each rail beside its host, at its size, through whatever the user does to the window."""
 
 import asyncio
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from termvis.config import remembered
 from termvis.config.placement import WIDEST_RAIL, Placement
 from termvis.errors import TermvisError
 from termvis.panes import layout, placing
-from termvis.panes.survey import Pane, Survey
+from termvis.panes.fitting import STRIP_ROWS, Pair
+from termvis.panes.survey import Box, Survey
 from termvis.panes.tmux import Command, Tmux
 from termvis.sidecar.souls import Soul, Souls
+
+#: To act on a window that is still changing would shift the user's own splits.
+SETTLE_S = 0.35
+#: What tmux's main-vertical layout gives the first pane.
+MAIN_PANE_COLS = 80
 
 log = logging.getLogger(__name__)
 
@@ -19,97 +27,120 @@ log = logging.getLogger(__name__)
 class _Seen(NamedTuple):
     host_window: str
     window_size: tuple[int, int]
-    panes: int
-    side: layout.Where | None
-    span: int  # the columns of host and rail together
-    rail_corner: tuple[int, int]
-    rail_width: int
+    boxes: dict[str, Box]  # of the rail's window, by pane
     configured: Placement
+
+
+@dataclass
+class _Kept:
+    settled: _Seen
+    latest: _Seen
+    strip_rows: int
+    changed_at: float = inf  # since it was settled
+    was_resized: bool = False
 
 
 class RailKeeper:
     def __init__(self, tmux: Tmux, souls: Souls) -> None:
         self._tmux, self._souls = tmux, souls
-        self._seen: dict[str, _Seen] = {}
+        self._kept: dict[str, _Kept] = {}
+        self.due = inf  # when it needs another survey
 
     async def keep(self, survey: Survey) -> list[Command]:
         """After each survey. Returns commands to run."""
-        before, self._seen, commands, moves = self._seen, {}, list[Command](), list[layout.Move]()
+        self._kept = {rail.id: self._kept[rail.id] for rail in survey.rails.values() if rail.id in self._kept}
+        commands, moves, self.due = list[Command](), list[layout.Move](), inf
         for host_id, rail in survey.rails.items():
-            host, soul, last = survey.panes.get(host_id), self._souls.by_id.get(host_id), before.get(rail.id)
-            if last is None:
+            host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
+            if rail.id not in self._kept:
                 # Or it would get the keys that are typed into the host, and stay behind when it ends.
                 off = ("synchronize-panes", "remain-on-exit")
                 commands += [["set-option", "-p", "-t", rail.id, name, "off"] for name in off]
-            if not (host and soul) or rail.dead:
+            if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
                 continue
-            # Any resize would end a zoom.
-            now = self._seen[rail.id] = last if last and (rail.zoomed or host.zoomed) else _see(survey, host, soul)
-            if last is None or now == last:
+            pair = Pair(survey, host, placing.placement(host, soul.values, self._souls.remembered))
+            kept = await self._follow(survey, pair, soul)
+            if self._souls.clock() < kept.changed_at + SETTLE_S:
+                self.due = min(self.due, kept.changed_at + SETTLE_S)
                 continue
-            placement = placing.placement(host, soul.values, self._souls.remembered)
-            if _must_move(host, rail, last, now, placement):
-                moves.append(layout.Move(host.id, _pane_beside(survey, rail, last.side), placement))
-            elif now.panes == last.panes and now.window_size != last.window_size:
-                commands += self._refit(host, rail, placement)
-            elif _was_dragged(host, last, now):
-                await self._remember(placing.drag(host, soul.values, rail.width))
+            if _must_move(pair, kept) and pair.has_place:
+                moves.append(layout.Move(host.id, _heir(pair, kept), pair.placement))
+            elif _is_disturbed(pair, kept):
+                commands += pair.refit(kept.strip_rows)
+            self._kept[rail.id] = _Kept(kept.latest, kept.latest, kept.strip_rows)
         if moves:
-            await self._attempt(lambda: layout.move_rails(self._tmux, moves))
+            await _attempt(lambda: layout.move_rails(self._tmux, moves))
         return commands
 
-    def _refit(self, host: Pane, rail: Pane, placement: Placement) -> list[Command]:
-        """tmux shares out a change of the window's size among all panes."""
-        now = self._seen[rail.id]
-        if now.side in (None, "below"):
-            return layout.strip_resize(host, rail) if now.side else []
-        squeezed = layout.rail_width(now.span, placement._replace(min_host_cols=20, reader=False))
-        width = layout.rail_width(now.span, placement) or (squeezed and min(squeezed, placement.min_rail_width))
-        if not width or width == rail.width:
-            return []
-        self._seen[rail.id] = now._replace(rail_width=width)
-        return [layout.resize(host, rail, width)]
-
-    async def _remember(self, dragged: dict[str, object]) -> None:
-        self._souls.remembered |= dragged
-        await self._attempt(lambda: remembered.remember(**dragged))
-
-    async def _attempt(self, work: Callable[[], None]) -> None:
-        try:
-            await asyncio.to_thread(work)
-        except TermvisError as error:
-            log.warning("%s", error)
+    async def _follow(self, survey: Survey, pair: Pair, soul: Soul) -> _Kept:
+        host, rail = pair.host, pair.rail
+        boxes = {pane.id: pane.box for pane in survey.panes.values() if pane.window == rail.window}
+        seen = _Seen(host.window, rail.window_size, boxes, placing.configured(host, soul.values))
+        rows = rail.height if pair.side == "below" else STRIP_ROWS
+        kept = self._kept.setdefault(rail.id, _Kept(seen, seen, rows))
+        if seen == kept.latest:
+            return kept
+        before, kept.latest, kept.changed_at = kept.latest, seen, self._souls.clock()
+        kept.was_resized |= seen.window_size != before.window_size
+        if not kept.was_resized and _has_border_moved(pair, before, seen):
+            if not pair.is_column:
+                kept.strip_rows = rail.height
+            elif _is_a_chosen_width(pair):
+                self._souls.remembered |= (dragged := placing.drag(host, soul.values, rail.width))
+                await _attempt(lambda: remembered.remember(**dragged))
+        return kept
 
 
-def _see(survey: Survey, host: Pane, soul: Soul) -> _Seen:
-    rail = survey.rails[host.id]
-    side, count = layout.side_of(host, rail), sum(pane.window == rail.window for pane in survey.panes.values())
-    span = host.width + 1 + rail.width if side in ("left", "right") else host.width
-    configured = placing.configured(host, soul.values)
-    return _Seen(host.window, rail.window_size, count, side, span, (rail.left, rail.top), rail.width, configured)
+async def _attempt(work: Callable[[], None]) -> None:
+    try:
+        await asyncio.to_thread(work)
+    except TermvisError as error:
+        log.warning("%s", error)
 
 
-def _pane_beside(survey: Survey, rail: Pane, side: layout.Where | None) -> str:
-    """The one that has the rail on this side; "" if there is none."""
-    return next((pane.id for pane in survey.panes.values() if side and layout.side_of(pane, rail) == side), "")
-
-
-def _must_move(host: Pane, rail: Pane, last: _Seen, now: _Seen, placement: Placement) -> bool:
-    """A rail that the user has put somewhere themselves stays there."""
-    if host.window not in (last.host_window, rail.window) or now.configured != last.configured:
+def _must_move(pair: Pair, kept: _Kept) -> bool:
+    """A rail that the user has taken to another window stays there."""
+    before, now, host, rail = kept.settled, kept.latest, pair.host.id, pair.rail.id
+    if now.host_window not in (before.host_window, pair.rail.window) or now.configured != before.configured:
         return True
-    if now.panes != last.panes or last.side is None:
-        return False
-    if now.window_size == last.window_size:  # the host may have been swapped away
-        return now.side != last.side and (now.rail_corner, now.rail_width) == (last.rail_corner, last.rail_width)
-    had_room, has_room = (layout.rail_width(seen.span, placement) is not None for seen in (last, now))
-    if now.side == "below":
-        return has_room and not had_room
-    return now.side is not None and not has_room and layout.has_room_for_strip(host)
+    if _was_swapped(pair, kept):  # the two may have changed sides
+        return (now.boxes[host], now.boxes[rail]) != (before.boxes[rail], before.boxes[host]) or not pair.is_column
+    return _is_disturbed(pair, kept) and pair.has_wrong_shape
 
 
-def _was_dragged(host: Pane, last: _Seen, now: _Seen) -> bool:
-    """As against one of tmux's preset layouts, which makes a rail as wide as its host, or wider than it can fill."""
-    if now.side not in ("left", "right") or (now.panes, now.side, now.span) != (last.panes, last.side, last.span):
+def _is_disturbed(pair: Pair, kept: _Kept) -> bool:
+    """tmux shares out a change of the window's size among all panes, and gives a closed pane's room to any."""
+    before, now, rail = kept.settled.boxes, kept.latest.boxes, pair.rail.id
+    return kept.was_resized or (before.keys() != now.keys() and before[rail] != now[rail]) or _was_swapped(pair, kept)
+
+
+def _was_swapped(pair: Pair, kept: _Kept) -> bool:
+    """By swap-pane or rotate-window, which leave the layout as it is."""
+    before, now = kept.settled.boxes, kept.latest.boxes
+    if before.keys() != now.keys() or pair.host.id not in now or sorted(before.values()) != sorted(now.values()):
         return False
-    return last.rail_width != now.rail_width <= min(WIDEST_RAIL, host.width - 3)
+    return any(before[pane.id] != now[pane.id] for pane in (pair.host, pair.rail))
+
+
+def _heir(pair: Pair, kept: _Kept) -> str:
+    """The pane that now stands where the host stood; "" if none does."""
+    stood = kept.settled.boxes.get(pair.host.id)
+    return next((pane for pane, box in kept.latest.boxes.items() if box == stood and pane != pair.rail.id), "")
+
+
+def _has_border_moved(pair: Pair, before: _Seen, now: _Seen) -> bool:
+    """The one between the rail and its neighbour, and no other of theirs."""
+    if pair.side is None or before.boxes.keys() != now.boxes.keys():
+        return False
+    first, second = (pair.rail, pair.neighbour) if pair.side == "left" else (pair.neighbour, pair.rail)
+    first_was, was = before.boxes[first.id], before.boxes[second.id]
+    right, down = first.width - first_was.width, first.height - first_was.height
+    shifted = Box(was.left + right, was.top + down, was.width - right, was.height - down)
+    return bool(right or down) and (first.left, first.top) == (first_was.left, first_was.top) and second.box == shifted
+
+
+def _is_a_chosen_width(pair: Pair) -> bool:
+    """As against our own doing, or a preset layout's, which makes a rail as wide as its host or gives it the rest."""
+    host, width = pair.host, pair.rail.width
+    is_preset = abs(host.width - width) <= 2 or (host.left, host.width) == (0, MAIN_PANE_COLS)
+    return width != pair.wanted_width and width <= WIDEST_RAIL and not is_preset

@@ -137,6 +137,7 @@ class Watcher:
             self.souls.survey = Survey(output)
             await self._take_in(self.souls.survey)
             await self._tolerate(await self._keeper.keep(self.souls.survey))
+            self._survey_at = min(self._survey_at, self._keeper.due)
             self.souls.show_all()
         polling = any(not watch.drain for watch in self.watches.values())
         pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S

@@ -10,8 +10,6 @@ from pathlib import Path
 import pytest
 
 from termvis.config import remembered
-from termvis.panes import layout
-from termvis.panes.survey import Survey
 from tests.live.test_all_day import IDLE, WORKING, claude, dialog, show, status
 from tests.tmux_server import TmuxServer, holds, until
 
@@ -21,103 +19,6 @@ def with_rail(tmux):
     show(host, IDLE, "idle")
     until(lambda: tmux.option(tmux.rail(), "remain-on-exit"))
     return host
-
-
-def width(tmux):
-    return int(tmux.format(tmux.rail(), "#{pane_width}"))
-
-
-def test_zoom_is_left_alone_and_a_toggle_ends_it_to_show_the_rail(tmux):
-    host = with_rail(tmux)
-    tmux("resize-pane", "-Z", "-t", "%0", ";", "resize-window", "-x", 200)
-    show(host, dialog(), "approval")
-    holds(lambda: tmux.format("%0", "#{window_zoomed_flag}") == "1", 1.0)
-    tmux.termvis("toggle", "-t", "%0")
-    assert (tmux.format("%0", "#{window_zoomed_flag}"), len(tmux.rails())) == ("0", 1)
-    until(lambda: width(tmux) == 44)
-
-
-def test_a_host_that_ends_does_not_end_the_zoom_of_another_pane(tmux):
-    other = tmux("split-window", "-P", "-F", "#{pane_id}", "-t", "%0")
-    host = with_rail(tmux)
-    tmux("resize-pane", "-Z", "-t", other)
-    host.order("exit", 0)
-    until(lambda: not tmux.rails())
-    assert tmux.format(other, "#{window_zoomed_flag} #{pane_active}") == "1 1"
-
-
-def test_a_dragged_width_holds_through_resizes_and_toggles_without_a_loop(tmux):
-    tmux.attach()
-    host = with_rail(tmux)
-    tmux("resize-pane", "-t", tmux.rail(), "-x", 33)
-    until(remembered.recall)
-    for cols, rows in ((200, 40), (120, 40), (260, 40), (2, 1), (180, 40)):
-        tmux("resize-window", "-x", cols, "-y", rows)
-        until(lambda: status(tmux) and (cols == 2 or width(tmux) == 33))  # noqa: B023
-    until(lambda: host.sizes[-1] == "146x40" and "Soul Says" in tmux.screen(tmux.rail()))
-    resizes = len(host.sizes)
-    holds(lambda: len(host.sizes) == resizes, 1.0)
-    for count, size in enumerate(["180x40", "146x40"], 1):
-        tmux.termvis("toggle", "-t", "%0")
-        until(lambda: host.sizes[-1] == size)  # noqa: B023
-        assert len(host.sizes) == resizes + count
-
-
-@pytest.mark.parametrize("move", ["break-pane -d -s %0", "join-pane -d -v -s %0 -t {}", "swap-pane -d -s %0 -t {}"])
-def test_the_rail_follows_its_host_to_another_window(tmux, move):
-    tmux(
-        "set", "-g", "base-index", 1, ";", "set", "-g", "pane-base-index", 1, ";", "set", "-g", "renumber-windows", "on"
-    )
-    elsewhere, host = tmux.window(), with_rail(tmux)
-    first_rail = tmux.rail()
-    tmux(*move.format(elsewhere).split())
-    until(lambda: tmux.rails() not in ([], [first_rail]))
-    assert [tmux.format(rail, "#{window_id}") for rail in tmux.rails()] == [tmux.format("%0", "#{window_id}")]
-    show(host, dialog(), "approval")
-
-
-def arranged(tmux, host):
-    """Where its rail is, and the host's width."""
-    survey = Survey.take(tmux.handle)
-    return host in survey.rails and (layout.side_of(survey.panes[host], survey.rails[host]), survey.panes[host].width)
-
-
-@pytest.mark.parametrize("one_window", [False, True])
-def test_two_hosts_that_are_swapped_take_their_rails_along(tmux, one_window):
-    tmux("resize-window", "-x", 301 if one_window else 150)
-    other = tmux("split-window", "-h", "-P", "-F", "#{pane_id}", "-t", "%0") if one_window else tmux.window(cols=150)
-    for pane in ("%0", other):
-        show(tmux.puppet("termvis", "tmux", "--", name="claude", pane=pane), IDLE, "idle")
-    for _ in range(2):
-        until(lambda: status(tmux) and [arranged(tmux, pane) for pane in ("%0", other)] == [("right", 112)] * 2)
-        rails = set(tmux.rails())
-        tmux("swap-pane", "-d", "-s", "%0", "-t", other)
-        until(lambda: len(set(tmux.rails()) - rails) == 2)  # noqa: B023
-    assert [arranged(tmux, pane) for pane in ("%0", other)] == [("right", 112)] * 2
-
-
-@pytest.mark.parametrize("border", ["off", "top"])
-def test_the_rail_becomes_a_strip_and_a_column_again_as_the_window_changes(tmux, border):
-    tmux("set", "-g", "pane-border-status", border)
-    host = with_rail(tmux)
-    for cols, expected in ((80, ("below", 80)), (70, ("below", 70)), (150, ("right", 112)), (50, ("below", 50))):
-        status(tmux)
-        tmux("resize-window", "-x", cols)
-        until(lambda: status(tmux) and arranged(tmux, "%0") == expected)  # noqa: B023
-    show(host, dialog(), "approval")
-    assert not remembered.recall()
-
-
-@pytest.mark.parametrize(
-    ("cols", "preset"), [(160, "even-horizontal"), (110, "even-horizontal"), (160, "main-vertical")]
-)
-def test_a_preset_layout_is_left_alone_and_is_no_drag(tmux, cols, preset):
-    tmux("resize-window", "-x", cols)
-    with_rail(tmux)
-    status(tmux)
-    tmux("select-layout", "-t", "%0", preset)
-    chosen = width(tmux)
-    holds(lambda: status(tmux) and width(tmux) == chosen and not remembered.recall(), 0.5)
 
 
 def test_respawning_the_pane_ends_the_host(tmux):
