@@ -103,8 +103,10 @@ def _must_move(pair: Pair, kept: _Kept) -> bool:
     before, now, host, rail = kept.settled, kept.latest, pair.host.id, pair.rail.id
     if now.host_window not in (before.host_window, pair.rail.window) or now.configured != before.configured:
         return True
-    if _was_swapped(pair, kept):  # the two may have changed sides
-        return (now.boxes[host], now.boxes[rail]) != (before.boxes[rail], before.boxes[host]) or not pair.is_column
+    if _was_swapped(pair, kept):
+        changed_sides = (now.boxes[host], now.boxes[rail]) == (before.boxes[rail], before.boxes[host])
+        is_home = pair.neighbour is pair.host and pair.side in (pair.placement.side, "below")
+        return not (is_home or (changed_sides and pair.is_column))
     return _is_disturbed(pair, kept) and pair.has_wrong_shape
 
 
