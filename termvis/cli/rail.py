@@ -16,6 +16,9 @@ from termvis.render.rail import Rail
 from termvis.render.terminal import Terminal
 from termvis.view import View
 
+#: Python keeps the rows' short tuples for reuse, by the megabyte, until a full collection.
+COLLECT_EVERY_S = 20.0
+
 
 def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
     """Until the host ends, or the user closes it. Returns whether the user did."""
@@ -32,6 +35,7 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
         feed = Feed(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
         keyboard = RailKeys(rail, tmux, host)
         gc.freeze()
+        collected_at = time.monotonic()
         while True:
             paint_at = rail.next_paint(time.time()) if view is None or view.visible else None
             due = min(paint_at or inf, keyboard.due)
@@ -55,6 +59,9 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
             rail.restyle(settings, terminal.background)
             if view is None or view.visible or is_first:
                 terminal.write(rail.paint(view, time.time(), *terminal.size))
+            if time.monotonic() > collected_at + COLLECT_EVERY_S:
+                collected_at = time.monotonic()
+                gc.collect()
     return False
 
 

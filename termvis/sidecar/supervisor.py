@@ -15,6 +15,8 @@ RESTART = 75
 HEALTHY_AFTER_S = 10.0
 MAX_CRASHES = 8
 LOCK_WAIT_S = 5.0
+#: glibc gives each thread a heap and a cache of its own, with which the sidecar's memory fragments and creeps upward.
+_ONE_HEAP = "glibc.malloc.arena_max=1:glibc.malloc.tcache_count=0"
 
 
 def log_path() -> str:
@@ -58,8 +60,7 @@ def _take_lock(tmux: Tmux) -> bool:
 def _run_sidecar(tmux: Tmux) -> int:
     errors, write_end = os.pipe()
     argv = [sys.executable, "-P", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
-    # glibc would give each worker thread a heap of its own, and these fragment and creep upward.
-    environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
+    environment = {"GLIBC_TUNABLES": _ONE_HEAP, **os.environ}
     pid = os.posix_spawn(argv[0], argv, environment, file_actions=[(os.POSIX_SPAWN_DUP2, write_end, 2)])
     os.close(write_end)
     signal.signal(signal.SIGTERM, lambda *_: os.kill(pid, signal.SIGTERM))
