@@ -30,6 +30,10 @@ class _Seen(NamedTuple):
     boxes: dict[str, Box]  # of the rail's window, by pane
     configured: Placement
 
+    def of(self, pair: Pair) -> "_Seen":
+        """Without the other panes."""
+        return self._replace(boxes={key: box for key, box in self.boxes.items() if key in (pair.host.id, pair.rail.id)})
+
 
 @dataclass
 class _Kept:
@@ -60,7 +64,7 @@ class RailKeeper:
                 continue
             pair = Pair(survey, host, placing.placement(host, soul.values, self._souls.remembered))
             kept = await self._follow(survey, pair, soul)
-            if self._souls.clock() < kept.changed_at + SETTLE_S:
+            if self._souls.clock() < kept.changed_at + SETTLE_S:  # or nothing has changed
                 self.due = min(self.due, kept.changed_at + SETTLE_S)
                 continue
             if _must_move(pair, kept) and pair.has_place:
@@ -78,9 +82,11 @@ class RailKeeper:
         seen = _Seen(host.window, rail.window_size, boxes, placing.configured(host, soul.values))
         rows = rail.height if pair.side == "below" else STRIP_ROWS
         kept = self._kept.setdefault(rail.id, _Kept(seen, seen, rows))
-        if seen == kept.latest:
+        before, kept.latest = kept.latest, seen
+        if seen.of(pair) == before.of(pair):
+            kept.settled = seen if kept.changed_at == inf else kept.settled
             return kept
-        before, kept.latest, kept.changed_at = kept.latest, seen, self._souls.clock()
+        kept.changed_at = self._souls.clock()
         kept.was_resized |= seen.window_size != before.window_size
         if not kept.was_resized and _has_border_moved(pair, before, seen):
             if not pair.is_column:
