@@ -32,6 +32,7 @@ class Terminal:
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         for number in (signal.SIGWINCH, signal.SIGCONT):
             signal.signal(number, lambda *_: None)
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # the shell would be left with our screen and the mouse's reports
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
         self._modes = termios.tcgetattr(0) if os.isatty(0) else None
         self.fds = [self._signals, 0] if self._modes else [self._signals]

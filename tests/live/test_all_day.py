@@ -242,6 +242,14 @@ def test_the_wheel_does_not_freeze_the_rail(tmux):
     until(lambda: terminal.shows("NEEDS YOU"))
 
 
+def test_life_in_a_shell_always_hands_the_terminal_back(tmux):
+    claude(tmux, "termvis", "run", "--").reaches("idle")
+    tmux.type("%0", "termvis life")
+    until(lambda: "READY" in tmux.screen("%0"))
+    tmux("send-keys", "-t", "%0", "C-z", "C-c")
+    until(lambda: tmux.format("%0", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}") == "001")
+
+
 def test_the_demo_is_watched_and_leaves_no_memory(tmux, home):
     tmux.attach()
     tmux.type("%0", "termvis demo")
