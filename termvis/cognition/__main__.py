@@ -10,11 +10,15 @@ from termvis import wire
 from termvis.cognition.jobs import Job, run_here
 
 
-async def main() -> None:
-    work = asyncio.create_task(run_here(Job(*json.load(sys.stdin))))
+async def main(question: str) -> None:
+    work = asyncio.create_task(run_here(Job(*json.loads(question))))
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)  # so that Codex is ended too
-    with suppress(asyncio.CancelledError, BrokenPipeError):
-        print(json.dumps(wire.encode(await work)), flush=True)
+    with suppress(asyncio.CancelledError):
+        answer = wire.encode(await work)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        print(json.dumps(answer), flush=True)
 
 
-asyncio.run(main())
+# The sidecar may be killed before it has asked, or before it hears the answer. Neither is our fault to report.
+if asked := sys.stdin.read():
+    asyncio.run(main(asked))

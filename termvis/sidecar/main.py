@@ -33,7 +33,7 @@ class Sidecar:
         configurer.on_reload = self._watcher.survey_soon  # a rail may have to move
         souls.listeners.append(Notices(souls, self._watcher).on_signal)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
-        self._supervisor, self._installed = os.getppid(), _installation()
+        self._installed = _installation()
 
     async def run(self) -> int:
         """Returns the exit status."""
@@ -53,7 +53,7 @@ class Sidecar:
             with suppress(TmuxError):  # the server has gone
                 task.result()
         if keeping in done and keeping.result():
-            if os.getppid() == self._supervisor:
+            if _is_supervised():
                 return RESTART
             ensure_running(self._tmux)
             return 0
@@ -70,7 +70,7 @@ class Sidecar:
             self._watcher.check_for_exits()
             if time.time() < began - HOUSEKEEPING_S:
                 return True  # the clock was set back, so every look that we have planned is now far off
-            if os.getppid() != self._supervisor or not os.path.exists(address(self._tmux, RPC)):
+            if not _is_supervised() or not os.path.exists(address(self._tmux, RPC)):
                 return True
             if _installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
@@ -89,12 +89,19 @@ class Sidecar:
                 os.unlink(address(self._tmux, kind))
 
 
+def _is_supervised() -> bool:
+    """The supervisor leads our session."""
+    return os.getppid() == os.getsid(0)
+
+
 def _installation() -> int | None:
     """Changes when termvis is upgraded or removed under us."""
     return os.stat(termvis.__file__).st_mtime_ns if os.path.exists(termvis.__file__) else None
 
 
 if __name__ == "__main__":
+    lock = os.dup(0)  # ours alone from here on: a child that outlived us would hold it too
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     logging.basicConfig(format="%(asctime)s %(message)s")
     sidecar = Sidecar(Tmux(sys.argv[1], int(sys.argv[2])))
     gc.freeze()

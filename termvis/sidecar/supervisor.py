@@ -25,12 +25,12 @@ def log_path() -> str:
 
 def supervise(tmux: Tmux) -> None:
     os.setsid()
-    if not _take_lock(tmux):
+    if (lock := _take_lock(tmux)) is None:
         return
     crashes = 0
     while crashes < MAX_CRASHES:
         began = time.monotonic()
-        status = _run_sidecar(tmux)
+        status = _run_sidecar(tmux, lock)
         if status == 0:
             break
         if status != RESTART:
@@ -42,7 +42,7 @@ def supervise(tmux: Tmux) -> None:
     os.unlink(address(tmux, LOCK))
 
 
-def _take_lock(tmux: Tmux) -> bool:
+def _take_lock(tmux: Tmux) -> int | None:
     """Held until we exit. The holder may be on its way out, so it counts only while a sidecar answers."""
     path, deadline = address(tmux, LOCK), time.monotonic() + LOCK_WAIT_S
     while time.monotonic() < deadline and not is_listening(address(tmux, RPC)):
@@ -50,18 +50,20 @@ def _take_lock(tmux: Tmux) -> bool:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if os.path.samestat(os.fstat(lock), os.stat(path)):
-                return True
+                return lock
         except (BlockingIOError, FileNotFoundError):
             time.sleep(0.05)
         os.close(lock)
-    return False
+    return None
 
 
-def _run_sidecar(tmux: Tmux) -> int:
+def _run_sidecar(tmux: Tmux, lock: int) -> int:
+    """It gets the lock as its stdin. If we are killed, no other can then start until it has gone."""
     errors, write_end = os.pipe()
     argv = [sys.executable, "-P", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
     environment = {"GLIBC_TUNABLES": _ONE_HEAP, **os.environ}
-    pid = os.posix_spawn(argv[0], argv, environment, file_actions=[(os.POSIX_SPAWN_DUP2, write_end, 2)])
+    handed = [(os.POSIX_SPAWN_DUP2, lock, 0), (os.POSIX_SPAWN_DUP2, write_end, 2)]
+    pid = os.posix_spawn(argv[0], argv, environment, file_actions=handed)
     os.close(write_end)
     signal.signal(signal.SIGTERM, lambda *_: os.kill(pid, signal.SIGTERM))
     while text := os.read(errors, 1 << 16):

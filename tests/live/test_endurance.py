@@ -8,7 +8,7 @@ import pytest
 import termvis
 from termvis.processes import Processes
 from tests.live.test_all_day import IDLE, WORKING, claude, dialog, show
-from tests.tmux_server import TmuxServer, until
+from tests.tmux_server import TmuxServer, holds, until
 
 
 @pytest.mark.parametrize(
@@ -59,4 +59,26 @@ def test_the_sidecar_outlives_its_doorbell(tmux):
     (killed,) = until(doorbells)
     os.kill(killed, signal.SIGKILL)
     until(lambda: doorbells() not in ([], [killed]))
+    show(host, dialog(), "approval")
+
+
+def test_a_supervisor_that_is_killed_while_its_sidecar_starts(tmux):
+    host = claude(tmux, "termvis", "run", "--")
+    host.reaches("idle")
+    (first,) = tmux.sidecar_pids("main")
+    supervisor = Processes().get(first).parent
+    os.kill(first, signal.SIGKILL)
+
+    def successor():
+        processes = Processes()
+        children = processes._children(supervisor)
+        return next((pid for pid in children if pid != first and "termvis.sidecar.main" in processes.arguments(pid)), 0)
+
+    os.kill(orphan := until(successor, every=0), signal.SIGSTOP)
+    try:
+        os.kill(supervisor, signal.SIGKILL)
+        holds(lambda: tmux.sidecar_pids("main") == [orphan], 1)
+    finally:
+        os.kill(orphan, signal.SIGCONT)
+    until(lambda: tmux.sidecar_pids("main") not in ([], [orphan]))
     show(host, dialog(), "approval")
