@@ -9,10 +9,11 @@ _HANDOVER = os.path.join(os.path.dirname(__file__), "handover.py")
 
 
 def take(pane: str, inlet: str) -> Command:
-    """If the pipe is free, have it sent to the socket `inlet`."""
+    """If the pipe is free, have it sent to the socket `inlet`, and print the pane's id."""
     shell = "exec " + quoted(sys.executable, "-I", "-S", _HANDOVER, inlet, pane)
     unexpanded = literal(shell).replace("%", "%%")  # it also goes through strftime
-    return ["if-shell", "-F", "-t", pane, "#{?pane_pipe,0,1}", quoted("pipe-pane", "-t", pane, unexpanded)]
+    taking = quoted("pipe-pane", "-t", pane, unexpanded), quoted("display-message", "-p", "-t", pane, "#{pane_id}")
+    return ["if-shell", "-F", "-t", pane, "#{?pane_pipe,0,1}", " ; ".join(taking)]
 
 
 def close(pane: str) -> Command:

@@ -50,7 +50,8 @@ class Watch:
         self.asked = False  # by the user, as against found by us
         self._had_rail = False
         self._pipe = pane.options[options.PIPE]
-        self._pipe_requested = self.is_suspended = self._awaits_survey = False
+        self.holds_pipe = False  # from when tmux gives it, which is before the drain has it
+        self.is_suspended = self._awaits_survey = False
         self._looked_at = 0.0
         self._absence: Absence | None = None
         self._must_look = True
@@ -104,25 +105,31 @@ class Watch:
         return True
 
     def wants_pipe(self) -> bool:
-        """True once. We never take a pipe from someone else, nor back once it was closed."""
-        if not self.asked or self._pipe_requested or self._pipe == "theirs":
+        """We never take a pipe from someone else, nor back once it was closed."""
+        if not self.asked or self.holds_pipe or self._pipe == "theirs":
             return False
         if self.pane.piped:
             # "ours" is a dead sidecar's pipe, which tmux drops at the host's next output.
             self._pipe = self._pipe or "theirs"
             return False
-        self._pipe, self._pipe_requested = "ours", True
+        self._pipe, self.holds_pipe = "ours", True
         return True
+
+    def miss_pipe(self) -> None:
+        """tmux has not given it after all. The next survey says whether somebody else was quicker."""
+        if not self.drain:
+            self._pipe, self.holds_pipe = "", False
 
     def claim_pipe(self) -> bool:
         """For a recording, which is the user asking anew. False if someone else holds the pipe."""
         if self._pipe == "theirs" and not self.pane.piped:
-            self._pipe, self._pipe_requested = "", False
+            self._pipe = ""
         return self._pipe == "ours" or not self.pane.piped
 
     def receive_pipe(self, fd: int) -> None:
         self.close_pipe()
         self.drain, self._must_look = Drain(fd, self._on_output, self._on_pipe_closed), True
+        self._pipe, self.holds_pipe = "ours", True
         self._wake()
 
     def is_ancestor_of(self, sender: int) -> bool:
@@ -246,6 +253,6 @@ class Watch:
         self.close_pipe()
         if self.observer.context.state is not State.EXITED:  # or else we have closed it ourselves
             self._tell_recorders("unpiped")
-        self._pipe, self._must_look = "theirs", True
+        self._pipe, self.holds_pipe, self._must_look = "theirs", False, True
         self.observer.reports.forget()  # they are sent only on change, and we would miss the next
         self._wake()

@@ -183,7 +183,7 @@ class Watcher:
         watch.end()
         try:
             request = pane.options[options.WATCH]
-            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.drain is not None):
+            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.holds_pipe):
                 return self.survey_soon()
         except TmuxError as error:
             log.info("could not tidy %s: %s", pane.id, error)
@@ -192,7 +192,7 @@ class Watcher:
         return None
 
     async def _leave(self, watch: Watch) -> None:
-        pane, holds_pipe = watch.pane, watch.drain is not None
+        pane, holds_pipe = watch.pane, watch.holds_pipe
         try:
             if await asyncio.to_thread(release_shell, self.tmux, pane.id, pane.options[options.WATCH], holds_pipe):
                 self._forget(watch)
@@ -210,9 +210,14 @@ class Watcher:
     async def _publish(self) -> None:
         now, inlet = self.souls.clock(), address(self.tmux, INLET)
         self._exited = {pane: until for pane, until in self._exited.items() if 0 < until - now <= EXITED_SHOWS_S}
-        commands = [pipe.take(pane, inlet) for pane, watch in self.watches.items() if watch.wants_pipe()]
+        unpiped = [watch for watch in self.watches.values() if watch.wants_pipe()]
+        commands = [pipe.take(watch.pane.id, inlet) for watch in unpiped]
         commands += publish.changes(self.souls.survey, self.watches, self._exited)
-        await self._tolerate(commands)
+        piped = (await self._tolerate(commands)).split()
+        for watch in unpiped:
+            if watch.pane.id not in piped:
+                watch.miss_pipe()
+                self.survey_soon(0.1)
         if self.souls.needing != (needing := roster.needing(self.watches.values())):
             self.souls.needing = needing
             self.souls.show_all()

@@ -1,6 +1,8 @@
 import os
 import signal
+import socket
 
+from termvis.sidecar.address import INLET, address
 from tests.tmux_server import holds, until
 
 QUESTION = "Overwrite it? [y/N] "
@@ -101,6 +103,30 @@ def test_a_pipe_that_was_taken_from_us_is_never_taken_back(tmux, home):
     host.paint("$ ")
     host.reaches("idle")
     assert not piped(tmux)
+
+
+def test_a_pipe_that_is_still_on_its_way_to_the_sidecar_is_closed_with_its_host(tmux):
+    tmux.puppet("termvis", "run", "--", pane=tmux.window()).reaches("idle")
+    with socket.socket(socket.AF_UNIX) as slow_inlet:
+        os.unlink(address(tmux.handle, INLET))
+        slow_inlet.bind(address(tmux.handle, INLET))
+        slow_inlet.listen()
+        host = tmux.puppet("termvis", "run", "--")
+        until(lambda: piped(tmux))
+        tmux("respawn-pane", "-k", "-t", "%0", "sleep 600")
+        host.reaches("exited")
+        assert not piped(tmux)
+
+
+def test_a_logger_that_is_quicker_to_the_pipe_keeps_it(tmux, home):
+    # This runs at the end of the survey that finds the pipe free.
+    logger = f"if -F -t %0 '#{{&&:#{{@termvis-watch}},#{{?pane_pipe,0,1}}}}' 'pipe-pane -t %0 \"cat >{home}/log\"'"
+    tmux("set-hook", "-g", "after-list-panes", logger)
+    host = tmux.puppet("termvis", "run", "--")
+    until(lambda: tmux.option("%0", "@termvis-pipe") == "theirs")
+    host.order("exit", 0)
+    until(lambda: not tmux.sidecar_pids())
+    assert piped(tmux)
 
 
 def test_after_a_crash_the_hosts_are_picked_up_again(tmux):
