@@ -19,6 +19,8 @@ CAST, FRAMES, MANIFEST, SOUL = "session.cast", "frames", "manifest.json", "soul.
 DEBOUNCE_MS, MAX_FRAMES = 16, 10_000
 #: So that a recording that has been forgotten does not fill the disk.
 MAX_CAST_BYTES = 1 << 30
+#: At 19, a busy machine gives the frames a hundredth of a core, while the user waits for the last of them.
+FOLLOWER_NICENESS = 10
 
 
 class Framing(NamedTuple):
@@ -77,7 +79,8 @@ class Recording:
         argv = [sys.executable, "-P", "-m", "termvis.trace.follower", self.folder, how]
         pipe = subprocess.PIPE
         self._follower = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0)  # type: ignore[arg-type]
-        os.setpriority(os.PRIO_PROCESS, self._follower.pid, 19)  # now, or its imports compete with the program
+        niceness = max(FOLLOWER_NICENESS, os.getpriority(os.PRIO_PROCESS, 0))
+        os.setpriority(os.PRIO_PROCESS, self._follower.pid, niceness)  # now, or its imports compete with the program
 
     def output(self, data: bytes, now: float | None = None) -> None:
         if text := self._decoder.decode(data):

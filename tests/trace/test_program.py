@@ -139,4 +139,4 @@ def test_frames_are_made_at_low_priority_from_the_start(home):
     recording = Recording(home / "a.rec", (20, 5), "cat", Framing())
     priority = os.getpriority(os.PRIO_PROCESS, recording._follower.pid)
     recording.finish()
-    assert priority == 19
+    assert priority >= 10
