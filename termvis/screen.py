@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+#: How far into the scrollback we follow what has left the screen between two looks.
+ROWS_ABOVE = 1000
+
 
 class Screen(NamedTuple):
     lines: tuple[str, ...]
@@ -13,6 +16,7 @@ class Screen(NamedTuple):
     alternate: bool = False
     scrolled: int = 0  # lines in the scrollback
     command: str = ""  # the name of the program in the foreground, if known
+    above: tuple[str, ...] = ()  # the last rows of the scrollback, if they were asked for
 
     @property
     def size(self) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from termvis.emulator.terminal import Emulator
 from termvis.hosts.observer import Observer
 from termvis.hosts.transcript import Entry
+from termvis.screen import ROWS_ABOVE
 from termvis.soul_bios import Engine, SignalEvent, SoulFrame, State
 
 
@@ -32,7 +33,7 @@ class Stream:
     def look(self, now: float) -> Iterator[Change]:
         self._now = now
         self.observer.pace.looked(now)
-        yield from self._feel(self.observer.see(self.emulator.screen(), now), now)
+        yield from self._feel(self.observer.see(self.emulator.screen(ROWS_ABOVE), now), now)
 
     def output(self, data: bytes, now: float) -> Iterator[Change]:
         yield from self.advance(now)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 from termvis.emulator.row import RIGHT_HALF, Row
 from termvis.emulator.style import Style
@@ -19,6 +20,9 @@ class Grid:
         self.scrolled = 0
         self._history: deque[Row] = deque(maxlen=HISTORY_LIMIT)
         self._returnable = 0  # a taller screen takes back what has scrolled off, but not what was cleared
+
+    def last_scrolled(self, count: int) -> list[Row]:
+        return list(islice(reversed(self._history), count))[::-1]
 
     def scroll(self, top: int, end: int, count: int, blank: Style) -> None:
         count = min(count, end - top)

@@ -43,7 +43,7 @@ class Emulator:
     def resize(self, cols: int, rows: int) -> None:
         self._display.set_size(*_clamp(cols, rows))
 
-    def screen(self) -> Screen:
+    def screen(self, rows_above: int = 0) -> Screen:
         """Unlike tmux's history_size, `scrolled` has no upper limit."""
         display, grid = self._display, self._display.grid
         return Screen(
@@ -55,6 +55,7 @@ class Emulator:
             cursor_shown=not display.cursor.hidden,
             alternate=grid.alternate,
             scrolled=display.normal.scrolled,
+            above=tuple([row.text(grid.cols) for row in grid.last_scrolled(rows_above)]),
         )
 
     def cells(self) -> tuple[tuple[Cell, ...], ...]:

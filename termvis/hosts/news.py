@@ -16,6 +16,8 @@ REMEMBERED = 100
 HEADING_ROWS = 2
 #: A summary that vanishes and is back within this time was only redrawn.
 REDRAW_S = 1.0
+#: Of a flood, only so many rows above the screen are searched for summaries.
+LOG_ROWS = 200
 _SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
 
 
@@ -80,16 +82,19 @@ class Log:
         self._seen: list[tuple[str, int, float]] = []  # text, line counted from the top of the scrollback, when
         self._scrolled = 0
 
-    def news(self, screen: Screen, repainting: bool, now: float) -> list[Entry]:
-        complete = screen.lines if screen.alternate else screen.lines[: screen.cursor_y]
+    def news(self, screen: Screen, passed: tuple[str, ...], repainting: bool, now: float) -> list[Entry]:
+        """`passed` has left by the top since the last call."""
+        passed = passed[-LOG_ROWS:]
+        complete = passed + (screen.lines if screen.alternate else screen.lines[: screen.cursor_y])
+        first_row = screen.scrolled - len(passed)
         found = summaries.find_all("\n".join(complete), running=not screen.alternate and screen.cursor_x == 0)
-        top = screen.scrolled if screen.scrolled >= self._scrolled and not repainting else 0
+        top = first_row if screen.scrolled >= self._scrolled and not repainting else 0
         before = [seen for seen in self._seen if seen[1] >= top and now < seen[2]]
         unmatched = Counter(text for text, _, _ in before)
         fresh, self._seen, self._scrolled = [], [], screen.scrolled
         for summary in found:
             text = "".join(summary.line.split())
-            self._seen.append((text, screen.scrolled + summary.row, inf))
+            self._seen.append((text, first_row + summary.row, inf))
             unmatched[text] -= 1
             if unmatched[text] < 0 and not repainting:
                 fresh.append(Entry("tool", command=_typed_command(complete[: summary.row]), output=summary.source))

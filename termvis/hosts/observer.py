@@ -11,8 +11,9 @@ from termvis.hosts.narrator import Narrator
 from termvis.hosts.news import Conversation, Log
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
-from termvis.hosts.regions import Regions, split
+from termvis.hosts.regions import Regions, rewritten, split
 from termvis.hosts.reports import Reports
+from termvis.hosts.scrollback import Scrollback
 from termvis.hosts.transcript import Entry, entries
 from termvis.screen import Screen
 from termvis.soul_bios.context import HostContext, State, TtyCaps
@@ -35,7 +36,7 @@ class Observer:
         self.reading: Reading | None = None  # None: no rule fits
         self.screen: Screen | None = None
         self.is_stale = False
-        self.pace, self.reports = Pace(), Reports()
+        self.pace, self.reports, self.scrollback = Pace(), Reports(), Scrollback()
         self._motion, self._narrator = Motion(), Narrator()
         self._conversation, self._log = Conversation(), Log()
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
@@ -68,9 +69,10 @@ class Observer:
         return self._narrator.take(now)
 
     def see(self, screen: Screen, now: float) -> list[SignalEvent]:
-        self.screen, self._recheck_at = screen, inf
+        self.screen, self._recheck_at = screen._replace(above=()), inf
         profile, regions = self._choose_profile(screen, now)
         self._motion.see(screen, regions.get("transcript"), now)
+        self.scrollback.see(screen, bool(profile.input_boxes), self._motion.repainting(now))
         self.reading = matcher.read(profile, regions, self._circumstances(screen, now))
         rule = self.reading.rule if self.reading else None
         if rule and rule.active_within is not None:
@@ -118,17 +120,18 @@ class Observer:
         return Circumstances(self.context.state, now - self._motion.active_at, job)
 
     def _read_entries(self, profile: Profile, screen: Screen, transcript: str, state: State | None, now: float) -> None:
-        repainting = self._motion.repainting(now)
+        repainting, passed = self._motion.repainting(now), self.scrollback.take()
         if repainting:
             self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
+            transcript = rewritten(passed, profile) + transcript
             view = entries(profile, transcript, screen.cols, self.context.state, state is State.IDLE)
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
             # At rest, old text at the top may also be the banner of a new conversation.
             may_page_back = screen.alternate and state is self.context.state is State.WORKING
             news = self._within_a_turn(self._conversation.news(view, transcript, may_page_back, repainting), state, now)
         else:
-            news = self._log.news(screen, repainting, now)
+            news = self._log.news(screen, passed, repainting, now)
         for entry in news if self._has_read else ():  # what was there before we came is history
             self._narrator.tell(entry, by_hook=False, now=now)
             if entry.kind == "prompt":

@@ -8,9 +8,7 @@ Regions = dict[Region, str]
 
 def split(screen: Screen, report: str, profile: Profile) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
-    text = _trimmed("\n".join(screen.lines).replace("\xa0", " "))
-    for rewrite in profile.rewrites:
-        text = _trimmed(compiled(rewrite.pattern).sub(rewrite.to, text))
+    text = rewritten(screen.lines, profile).rstrip() + "\n"
     regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
     if not profile.input_boxes:
         return regions | {"transcript": text}
@@ -21,8 +19,13 @@ def split(screen: Screen, report: str, profile: Profile) -> Regions:
     return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
 
 
-def _trimmed(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.rstrip().split("\n")) + "\n"
+def rewritten(lines: tuple[str, ...], profile: Profile) -> str:
+    """Each line ends in a newline, with no spaces before it."""
+    text = "".join(line.replace("\xa0", " ").rstrip() + "\n" for line in lines)
+    for rewrite in profile.rewrites:
+        changed = compiled(rewrite.pattern).sub(rewrite.to, text)
+        text = "\n".join(line.rstrip() for line in changed.split("\n"))
+    return text
 
 
 def _last_box(patterns: tuple[str, ...], text: str) -> tuple[int, str, str] | None:

@@ -167,7 +167,8 @@ class Watcher:
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
         for watch in watches:
             watch.begin_look()
-        screens = capture.screens(await self._tolerate(capture.commands(watch.pane.id for watch in watches)))
+        panes = {watch.pane.id: watch.observer.scrollback.length for watch in watches}
+        screens = capture.screens(await self._tolerate(capture.commands(panes)), panes)
         for watch in watches:
             screen = screens.get(watch.pane.id)
             if screen and (last or screen.command == watch.pane.command):

@@ -56,10 +56,12 @@ class Twins:
     def views(self):
         """The screen and each row's runs of styled text: the emulator's, then tmux's."""
         self._settle()
-        display, plain = capture.commands([self.pane])
-        real = capture.screens(self.server(*display, ";", *plain, ";", "display", "-p", "end"))[self.pane]
-        real = real._replace(command="", lines=tuple(map(_expand_tabs, real.lines)))
-        styled = self.server(*plain, "-e", "-N", ";", "display", "-p", "end").split("\n")[:-1]
+        panes = {self.pane: -1}
+        real = capture.screens(self.server.handle.run(*capture.commands(panes)), panes)[self.pane]
+        real = real._replace(command="", above=(), lines=tuple(map(_expand_tabs, real.lines)))
+        styled = self.server("capture-pane", "-p", "-t", self.pane, "-e", "-N", ";", "display", "-p", "end").split(
+            "\n"
+        )[:-1]
         emulated = self.emulator.screen(), [self._captured(row) for row in self.emulator.cells()]
         return emulated, (real, [self._captured(row) for row in _styled_rows(styled)])
 

@@ -197,10 +197,10 @@ def test_wait_leaves_a_polled_host_its_pipe_and_watches_any_other_pane(tmux):
 
 
 def test_wait_fails_when_its_host_exits(tmux):
-    host = claude(tmux, "termvis", "run", "--")
-    host.reaches("idle")
+    host = claude(tmux)
     waiting = tmux.follow("wait", "-t", host.pane, "--for", "approval")
-    holds(lambda: waiting.process.poll() is None, 1.5)
+    host.reaches("idle")  # so `wait` has begun, since nothing else watches it
+    holds(lambda: waiting.process.poll() is None, 0.5)
     host.order("exit", 0)
     assert waiting.process.wait(20) == 1
 

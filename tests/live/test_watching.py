@@ -2,6 +2,8 @@ import os
 import signal
 import socket
 
+import pytest
+
 from termvis.sidecar.address import INLET, address
 from tests.tmux_server import holds, until
 
@@ -36,6 +38,18 @@ def test_a_summary_printed_just_before_exit_is_seen(tmux):
     host.order("exit", 0)
     until(lambda: "session.end" in events.kinds)
     assert events.kinds.count("tool.success") == 1
+
+
+@pytest.mark.parametrize("rows", [45, 150])
+def test_a_summary_that_scrolls_off_at_once_is_seen(tmux, rows):
+    events = tmux.events()
+    host = tmux.puppet("termvis", "run", "--")
+    host.reaches("idle")
+    host.order("write", "2 failed, 3 passed in 1.20s\r\n" + "cleaning up\r\n" * rows + QUESTION)
+    host.reaches("approval")
+    host.order("exit", 0)
+    until(lambda: "session.end" in events.kinds)
+    assert events.kinds.count("tool.failure") == 1
 
 
 def test_the_rail_and_the_reader_work_from_sibling_panes(tmux):

@@ -1,0 +1,53 @@
+"""What leaves the screen before we have seen it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termvis.hosts.scrollback import Scrollback
+from termvis.screen import ROWS_ABOVE, Screen
+from tests.hosts.test_observer import SPINNING, Scene, claude
+
+WORKING = claude("✢ Musing… (3s)")
+ERASE_WORKING = "\r\x1b[5A\x1b[J"
+
+
+def failure(rows):
+    return "● Bash(make)\n  ⎿  Error: Exit code 2\n" + "".join(f"     line {n}\n" for n in range(rows)) + "\n"
+
+
+@pytest.mark.parametrize("rows", [3, 30, 900])
+def test_a_failure_counts_once_however_long_its_output(rows):
+    scene = Scene("claude", claude()).paint(SPINNING)
+    for _ in range(2):
+        scene.write(ERASE_WORKING + failure(rows) + WORKING).write("\x1b7\x1b8")
+    assert scene.kinds() == ["user.submit", "tool.failure", "tool.failure"]
+
+
+@pytest.mark.parametrize("clear", ["\x1b[H\x1b[J", "\x1b[2J\x1b[H", "\x1b[2J\x1b[3J\x1b[H"])
+@pytest.mark.parametrize("rows", [3, 30])
+def test_a_screen_that_is_cleared_and_drawn_again_holds_no_news(clear, rows):
+    scene = Scene("claude", claude()).paint(SPINNING).write(ERASE_WORKING + failure(rows) + WORKING)
+    for _ in range(2):
+        scene.write(clear + "❯ go on\n\n" + failure(rows) + WORKING)
+    assert scene.kinds() == ["user.submit", "tool.failure"]
+
+
+def test_a_summary_that_more_output_has_pushed_away_counts_once():
+    scene = Scene("generic", "$ ").write("make check\n2 failed, 3 passed in 1.20s\n" + "cleaning up\n" * 60)
+    scene.write("cleaning up\n" * 60 + "$ ")
+    failures = [signal.payload for signal in scene.signals if signal.kind == "tool.failure"]
+    assert [(one["command"], one["failed"]) for one in failures] == [("make check", 2)]
+
+
+@given(st.lists(st.integers(0, 150), max_size=40))
+def test_every_row_is_taken_once_though_tmux_trims_a_full_scrollback(steps):
+    limit, history, scrollback, taken = 2000, [f"old {n}" for n in range(1900)], Scrollback(), []
+    printed = [[f"row {step} {n}" for n in range(count)] for step, count in enumerate(steps)]
+    for rows in [[], *printed]:
+        for row in rows:
+            history = [*history[limit // 10 if len(history) >= limit else 0 :], row]
+        screen = Screen(("",), 80, scrolled=len(history), above=tuple(history[-ROWS_ABOVE:]))
+        scrollback.see(screen, has_footer=False, repainting=False)
+        taken += scrollback.take()
+    assert taken == [row for rows in printed for row in rows]
