@@ -56,6 +56,25 @@ class Conversation:
         self._tail = min(len(view), len(self._known)) if at_end else 0
         return ended + added
 
+    def missed(self, above: list[Entry], view: list[Entry]) -> list[Entry]:
+        """The news among entries that have left by the top since the last view, which began at their row 0.
+
+        A host that reprints its transcript leaves old entries there too. So one counts only if it ends a command
+        that ran in its place, or if neither it nor any after it looks like one that we know.
+        """
+        above, ended = [replace(entry, row=self._scroll.top + entry.row) for entry in above], []
+        for index, known in enumerate(self._known if above else ()):
+            if known.status == "running" and not any(one.status == "running" and _may_be(known, one) for one in view):
+                twins = (one for one in above if one.row >= known.row - HEADING_ROWS and known.is_about_same(one))
+                if (seen := next(twins, known)).status != "running":
+                    self._known[index] = replace(seen, command=seen.command or known.command)
+                    ended.append(self._known[index])
+        latest = reversed(above + view if above else [])
+        unknown = list(takewhile(lambda entry: not any(map(entry.is_about_same, self._known)), latest))
+        if added := unknown[len(view) :][::-1]:
+            self._known, self._tail = (self._known + added)[-REMEMBERED:], 0
+        return ended + added
+
     def _first_folded(self, pairs: list[tuple[int, int]], view: list[Entry]) -> int | None:
         """Where a new tally stands in a running command's place, the one that runs below it is another."""
         paired = {new for _, new in pairs}

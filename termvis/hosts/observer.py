@@ -11,7 +11,7 @@ from termvis.hosts.narrator import Narrator
 from termvis.hosts.news import Conversation, Log
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
-from termvis.hosts.regions import Regions, rewritten, split
+from termvis.hosts.regions import Regions, earlier_transcript, split
 from termvis.hosts.reports import Reports
 from termvis.hosts.scrollback import Scrollback
 from termvis.hosts.transcript import Entry, entries
@@ -72,7 +72,6 @@ class Observer:
         self.screen, self._recheck_at = screen._replace(above=()), inf
         profile, regions = self._choose_profile(screen, now)
         self._motion.see(screen, regions.get("transcript"), now)
-        self.scrollback.see(screen, bool(profile.input_boxes), self._motion.repainting(now))
         self.reading = matcher.read(profile, regions, self._circumstances(screen, now))
         rule = self.reading.rule if self.reading else None
         if rule and rule.active_within is not None:
@@ -81,8 +80,11 @@ class Observer:
         transcript = regions.get("transcript")
         if transcript is None and self.reading and state and state.needs_user:
             transcript = matcher.above_dialog(regions, self.reading)
+        # A new size reflows the scrollback, so its length then says nothing.
+        scrolls = transcript is not None and not screen.alternate and not self._motion.repainting(now)
+        passed = self.scrollback.passed(screen, scrolls)
         if transcript is not None:
-            self._read_entries(profile, screen, transcript, state, now)
+            self._read_entries(profile, screen, earlier_transcript(passed, profile), transcript, state, now)
         if state is State.IDLE:
             self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
         else:
@@ -119,19 +121,26 @@ class Observer:
         job = plain and self.context.name in SHELLS and bool(screen.command) and screen.command not in SHELLS
         return Circumstances(self.context.state, now - self._motion.active_at, job)
 
-    def _read_entries(self, profile: Profile, screen: Screen, transcript: str, state: State | None, now: float) -> None:
-        repainting, passed = self._motion.repainting(now), self.scrollback.take()
+    def _read_entries(
+        self, profile: Profile, screen: Screen, passed: str, transcript: str, state: State | None, now: float
+    ) -> None:
+        def read(text: str) -> list[Entry]:
+            return entries(profile, text, screen.cols, self.context.state, state is State.IDLE)
+
+        repainting = self._motion.repainting(now)
         if repainting:
             self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
-            transcript = rewritten(passed, profile) + transcript
-            view = entries(profile, transcript, screen.cols, self.context.state, state is State.IDLE)
+            view, passed_rows = read(transcript), passed.count("\n")
+            above = [entry for entry in read(passed + transcript) if entry.row < passed_rows] if passed else []
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
             # At rest, old text at the top may also be the banner of a new conversation.
             may_page_back = screen.alternate and state is self.context.state is State.WORKING
-            news = self._within_a_turn(self._conversation.news(view, transcript, may_page_back, repainting), state, now)
+            news = self._conversation.missed(above, view)
+            news += self._conversation.news(view, transcript, may_page_back, repainting)
+            news = self._within_a_turn(news, state, now)
         else:
-            news = self._log.news(screen, passed, repainting, now)
+            news = self._log.news(screen, tuple(passed.split("\n")[:-1]), repainting, now)
         for entry in news if self._has_read else ():  # what was there before we came is history
             self._narrator.tell(entry, by_hook=False, now=now)
             if entry.kind == "prompt":

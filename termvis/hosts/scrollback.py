@@ -1,6 +1,6 @@
-"""The rows that leave by the top of the screen between two readings."""
+"""The rows that leave by the top of the screen between two looks."""
 
-from termvis.screen import ROWS_ABOVE, Screen
+from termvis.screen import Screen
 
 #: The old end of the scrollback is known again by this many rows.
 LANDMARK_ROWS = 8
@@ -10,30 +10,19 @@ class Scrollback:
     def __init__(self) -> None:
         self.length = -1  # at the last look
         self._end: tuple[str, ...] = ()
-        self._unread: tuple[str, ...] = ()
-        self._footer: str | None = None
+        self._showed_transcript = False
 
-    def see(self, screen: Screen, has_footer: bool, repainting: bool) -> None:
-        # A new size reflows the scrollback, so its length then says nothing.
-        passed = None if repainting or screen.alternate else self._passed(screen)
-        # A footer never scrolls. It gets there when the screen is cleared, and then the same rows are drawn again.
-        self._unread = () if passed is None or self._footer in passed else (self._unread + passed)[-ROWS_ABOVE:]
-        self._footer = _last_words(screen) if has_footer else None
+    def passed(self, screen: Screen, shows_transcript: bool) -> tuple[str, ...]:
+        """Since the last look, if the transcript showed at both. A viewer or a menu leaves rows there too."""
+        rows = self._growth(screen) if shows_transcript and self._showed_transcript else ()
         self.length, self._end = screen.scrolled, screen.above[-LANDMARK_ROWS:]
+        self._showed_transcript = shows_transcript
+        return rows
 
-    def take(self) -> tuple[str, ...]:
-        unread, self._unread = self._unread, ()
-        return unread
-
-    def _passed(self, screen: Screen) -> tuple[str, ...] | None:
-        """Since the last look. None if the scrollback does not go on from there."""
+    def _growth(self, screen: Screen) -> tuple[str, ...]:
         above = screen.above
-        if 0 <= self.length <= screen.scrolled:
+        if screen.scrolled >= self.length:
             return above[max(0, len(above) - (screen.scrolled - self.length)) :]
-        # When it is full, tmux drops its oldest tenth.
+        # It was cleared, or it was full and tmux has dropped its oldest tenth.
         ends = range(len(above), LANDMARK_ROWS - 1, -1) if any(self._end) else ()
-        return next((above[end:] for end in ends if above[end - LANDMARK_ROWS : end] == self._end), None)
-
-
-def _last_words(screen: Screen) -> str | None:
-    return next((line for line in reversed(screen.lines) if any(map(str.isalnum, line))), None)
+        return next((above[end:] for end in ends if above[end - LANDMARK_ROWS : end] == self._end), ())

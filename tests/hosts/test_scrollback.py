@@ -19,9 +19,22 @@ def failure(rows):
 @pytest.mark.parametrize("rows", [3, 30, 900])
 def test_a_failure_counts_once_however_long_its_output(rows):
     scene = Scene("claude", claude()).paint(SPINNING)
-    for _ in range(2):
-        scene.write(ERASE_WORKING + failure(rows) + WORKING).write("\x1b7\x1b8")
-    assert scene.kinds() == ["user.submit", "tool.failure", "tool.failure"]
+    scene.write(ERASE_WORKING + failure(rows) + WORKING)
+    scene.write(ERASE_WORKING + "● Bash(make)\n  ⎿  Running…\n\n" + WORKING)
+    scene.write("\x1b[3A" + ERASE_WORKING + failure(rows) + WORKING)
+    assert scene.kinds() == ["user.submit", "tool.failure", "tool.start", "tool.failure"]
+
+
+def test_an_old_failure_that_scrolls_off_does_not_end_its_second_run():
+    scene = Scene("claude", claude()).paint(SPINNING).write(ERASE_WORKING + failure(3) + WORKING)
+    scene.write(ERASE_WORKING + "● Bash(make)\n  ⎿  Running…\n\n" + WORKING)
+    scene.write("\x1b[3A" + ERASE_WORKING + "● Bash(make)\n  ⎿  built\n\n" + "● Well\n" * 12 + "\n" + WORKING)
+    assert scene.kinds() == ["user.submit", "tool.failure", "tool.start", "tool.success"]
+
+
+def test_a_reprint_tells_nothing_of_what_was_before_we_came():
+    whole = failure(30).replace("make", "lint") + failure(3) + WORKING
+    assert Scene("claude", whole).write("\x1b[H\x1b[J" + whole).kinds() == []
 
 
 @pytest.mark.parametrize("clear", ["\x1b[H\x1b[J", "\x1b[2J\x1b[H", "\x1b[2J\x1b[3J\x1b[H"])
@@ -31,6 +44,11 @@ def test_a_screen_that_is_cleared_and_drawn_again_holds_no_news(clear, rows):
     for _ in range(2):
         scene.write(clear + "❯ go on\n\n" + failure(rows) + WORKING)
     assert scene.kinds() == ["user.submit", "tool.failure"]
+
+
+def test_a_draft_that_is_cleared_away_with_the_screen_is_no_prompt():
+    scene = Scene("claude", claude()).paint(claude("❯ go on\n\n✢ Musing… (3s)", draft="half a thought"))
+    assert scene.paint(WORKING).kinds() == ["user.submit"]
 
 
 def test_a_summary_that_more_output_has_pushed_away_counts_once():
@@ -48,6 +66,5 @@ def test_every_row_is_taken_once_though_tmux_trims_a_full_scrollback(steps):
         for row in rows:
             history = [*history[limit // 10 if len(history) >= limit else 0 :], row]
         screen = Screen(("",), 80, scrolled=len(history), above=tuple(history[-ROWS_ABOVE:]))
-        scrollback.see(screen, has_footer=False, repainting=False)
-        taken += scrollback.take()
+        taken += scrollback.passed(screen, shows_transcript=True)
     assert taken == [row for rows in printed for row in rows]
