@@ -20,6 +20,8 @@ from termvis.sidecar.souls import Soul, Souls
 SETTLE_S = 0.35
 #: What tmux's main-vertical layout gives the first pane.
 MAIN_PANE_COLS = 80
+#: Or a rail would get the keys that are typed into its host, and stay behind when it ends.
+_TURNED_OFF = ("synchronize-panes", "remain-on-exit")
 
 log = logging.getLogger(__name__)
 
@@ -48,18 +50,19 @@ class RailKeeper:
     def __init__(self, tmux: Tmux, souls: Souls) -> None:
         self._tmux, self._souls = tmux, souls
         self._kept: dict[str, _Kept] = {}
+        self._met: set[str] = set()  # also rails that cannot be measured yet
         self.due = inf  # when it needs another survey
 
     async def keep(self, survey: Survey) -> list[Command]:
         """After each survey. Returns commands to run."""
-        self._kept = {rail.id: self._kept[rail.id] for rail in survey.rails.values() if rail.id in self._kept}
-        commands, moves, self.due = list[Command](), list[layout.Move](), inf
+        met, self._met = self._met, {rail.id for rail in survey.rails.values()}
+        self._kept = {rail: kept for rail, kept in self._kept.items() if rail in self._met}
+        commands: list[Command] = [
+            ["set-option", "-p", "-t", rail, name, "off"] for rail in self._met - met for name in _TURNED_OFF
+        ]
+        moves, self.due = list[layout.Move](), inf
         for host_id, rail in survey.rails.items():
             host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
-            if rail.id not in self._kept:
-                # Or it would get the keys that are typed into the host, and stay behind when it ends.
-                off = ("synchronize-panes", "remain-on-exit")
-                commands += [["set-option", "-p", "-t", rail.id, name, "off"] for name in off]
             if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
                 continue
             pair = Pair(survey, host, placing.placement(host, soul.values, self._souls.remembered))
