@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from termvis.sidecar.address import INLET, address
-from tests.tmux_server import holds, until
+from tests.tmux_server import ENDED, holds, until
 
 QUESTION = "Overwrite it? [y/N] "
 
@@ -128,7 +128,7 @@ def test_a_pipe_that_is_still_on_its_way_to_the_sidecar_is_closed_with_its_host(
         host = tmux.puppet("termvis", "run", "--")
         until(lambda: piped(tmux))
         tmux("respawn-pane", "-k", "-t", "%0", "sleep 600")
-        host.reaches("exited")
+        until(lambda: host.state in ENDED)
         assert not piped(tmux)
 
 
