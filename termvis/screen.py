@@ -5,9 +5,11 @@ from typing import NamedTuple
 #: How far into the scrollback we follow what has left the screen between two looks.
 ROWS_ABOVE = 1000
 
+Rows = tuple[str, ...]
+
 
 class Screen(NamedTuple):
-    lines: tuple[str, ...]
+    lines: Rows
     cols: int
     title: str = ""
     cursor_x: int = 0
@@ -16,7 +18,7 @@ class Screen(NamedTuple):
     alternate: bool = False
     scrolled: int = 0  # lines in the scrollback
     command: str = ""  # the name of the program in the foreground, if known
-    above: tuple[str, ...] = ()  # the last rows of the scrollback, if they were asked for
+    above: Rows = ()  # the last rows of the scrollback, if they were asked for
 
     @property
     def size(self) -> tuple[int, int]:

@@ -5,17 +5,18 @@ from math import inf
 from typing import Literal
 
 from termvis.hosts import matcher
+from termvis.hosts.conversation import Conversation
+from termvis.hosts.log import Log
 from termvis.hosts.matcher import Circumstances, Reading
 from termvis.hosts.motion import REPAINT_S, Motion
 from termvis.hosts.narrator import Narrator
-from termvis.hosts.news import Conversation, Log
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
-from termvis.hosts.regions import Regions, earlier_transcript, split
+from termvis.hosts.regions import Regions, rewritten, split
 from termvis.hosts.reports import Reports
 from termvis.hosts.scrollback import Scrollback
 from termvis.hosts.transcript import Entry, entries
-from termvis.screen import Screen
+from termvis.screen import Rows, Screen
 from termvis.soul_bios.context import HostContext, State, TtyCaps
 from termvis.soul_bios.signals import SignalEvent
 
@@ -27,6 +28,7 @@ STALE_AFTER_S = 5.0
 WORK_STARTS_S = 2.0
 DIALOG_DRAWS_S = 0.06
 SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "nu", "elvish", "pwsh"})
+_AT_REST = (State.IDLE, State.STARTING)
 
 
 class Observer:
@@ -38,7 +40,7 @@ class Observer:
         self.is_stale = False
         self.pace, self.reports, self.scrollback = Pace(), Reports(), Scrollback()
         self._motion, self._narrator = Motion(), Narrator()
-        self._conversation, self._log = Conversation(), Log()
+        self._conversation, self._log = Conversation(), Log(is_shell=name in SHELLS)
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
         self._recheck_at = now
         self._resting_since: float | None = None
@@ -84,7 +86,7 @@ class Observer:
         scrolls = transcript is not None and not screen.alternate and not self._motion.repainting(now)
         passed = self.scrollback.passed(screen, scrolls)
         if transcript is not None:
-            self._read_entries(profile, screen, earlier_transcript(passed, profile), transcript, state, now)
+            self._read_entries(profile, screen, passed, transcript, state, now)
         if state is State.IDLE:
             self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
         else:
@@ -122,7 +124,7 @@ class Observer:
         return Circumstances(self.context.state, now - self._motion.active_at, job)
 
     def _read_entries(
-        self, profile: Profile, screen: Screen, passed: str, transcript: str, state: State | None, now: float
+        self, profile: Profile, screen: Screen, passed: Rows, transcript: str, state: State | None, now: float
     ) -> None:
         def read(text: str) -> list[Entry]:
             return entries(profile, text, screen.cols, self.context.state, state is State.IDLE)
@@ -131,8 +133,11 @@ class Observer:
         if repainting:
             self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
         if profile.entries:
-            view, passed_rows = read(transcript), passed.count("\n")
-            above = [entry for entry in read(passed + transcript) if entry.row < passed_rows] if passed else []
+            view, above = read(transcript), []
+            if passed and self.context.state not in _AT_REST:  # or else it is an old session that is being resumed
+                earlier = rewritten(passed, profile)
+                earlier_rows = earlier.count("\n")
+                above = [entry for entry in read(earlier + transcript) if entry.row < earlier_rows]
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
             # At rest, old text at the top may also be the banner of a new conversation.
             may_page_back = screen.alternate and state is self.context.state is State.WORKING
@@ -140,7 +145,7 @@ class Observer:
             news += self._conversation.news(view, transcript, may_page_back, repainting)
             news = self._within_a_turn(news, state, now)
         else:
-            news = self._log.news(screen, tuple(passed.split("\n")[:-1]), repainting, now)
+            news = self._log.news(screen, passed, repainting, now)
         for entry in news if self._has_read else ():  # what was there before we came is history
             self._narrator.tell(entry, by_hook=False, now=now)
             if entry.kind == "prompt":
@@ -150,20 +155,20 @@ class Observer:
     def _within_a_turn(self, news: list[Entry], state: State | None, now: float) -> list[Entry]:
         """Outside a turn, entries come from scrolling back or from resuming an old session."""
         news = [entry for at, entry in self._doubtful if now - at < WORK_STARTS_S] + news
-        at_rest = (State.IDLE, State.STARTING)
         failed_at_once = [entry.kind for entry in news] == ["prompt", "error"]
-        if self.context.state in at_rest and state in (*at_rest, None) and not failed_at_once:
+        if self.context.state in _AT_REST and state in (*_AT_REST, None) and not failed_at_once:
             since = {id(entry): at for at, entry in self._doubtful}
             self._doubtful = [(since.get(id(entry), now), entry) for entry in news if self._has_read]
             return []
         self._doubtful = []
-        return news
+        prompts = [index for index, entry in enumerate(news) if entry.kind == "prompt"]
+        return news[prompts[-1] :] if len(prompts) > 1 and self.context.state in _AT_REST else news
 
     def _rest(self, regions: Regions, turn_goes_on: bool, now: float) -> None:
         if self._resting_since is None:
             self._resting_since = now
         settled_at = self._resting_since + SETTLE_S
-        if self.context.state not in (State.IDLE, State.STARTING) and now < settled_at:
+        if self.context.state not in _AT_REST and now < settled_at:
             self._recheck_at = min(self._recheck_at, settled_at)
             return
         prompt, self._last_prompt = self._last_prompt, None

@@ -1,14 +1,14 @@
 """The regions of a screen that rules look at."""
 
 from termvis.hosts.profile import Profile, Region, compiled
-from termvis.screen import Screen
+from termvis.screen import Rows, Screen
 
 Regions = dict[Region, str]
 
 
 def split(screen: Screen, report: str, profile: Profile) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
-    text = _rewritten(screen.lines, profile).rstrip() + "\n"
+    text = rewritten(screen.lines, profile).rstrip() + "\n"
     regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
     if not profile.input_boxes:
         return regions | {"transcript": text}
@@ -19,13 +19,7 @@ def split(screen: Screen, report: str, profile: Profile) -> Regions:
     return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
 
 
-def earlier_transcript(passed: tuple[str, ...], profile: Profile) -> str:
-    """Of the rows that have just left the screen. An input box never scrolls: it leaves when the screen is cleared."""
-    text = _rewritten(passed, profile) if passed else ""
-    return "" if _last_box(profile.input_boxes, text) else text
-
-
-def _rewritten(lines: tuple[str, ...], profile: Profile) -> str:
+def rewritten(lines: Rows, profile: Profile) -> str:
     """Each line ends in a newline, with no spaces before it."""
     text = "".join(line.replace("\xa0", " ").rstrip() + "\n" for line in lines)
     for rewrite in profile.rewrites:

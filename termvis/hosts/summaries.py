@@ -17,6 +17,7 @@ class Summary(NamedTuple):
     line: str  # what the run is known by while it grows and scrolls
     row: int  # its summary's, or its latest part's: the run shows for as long as this row does
     source: str  # the output that it sums up
+    ends_with_make: bool  # with its complaint
 
 
 #: Of longer output, only this many characters at each end are read.
@@ -134,7 +135,8 @@ def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
         # No one row lasts from such a run's first part until its last has scrolled away.
         line, row = f"{'build' if runner in ('gcc', 'make') else runner} {'ok' if ok else 'failed'}", last.row
     source = "\n".join(rows[start : last.last_row + 1])
-    return Summary(runner, ok, counts, "" if ok else _culprit(runner, source), line, row, source)
+    culprit = "" if ok else _culprit(runner, source)
+    return Summary(runner, ok, counts, culprit, line, row, source, last.form.runner == "make")
 
 
 def _culprit(runner: str, source: str) -> str:
@@ -148,7 +150,7 @@ def _culprit(runner: str, source: str) -> str:
 
 _DISPLAYS = (
     r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|sed|g?awk|cut|sort|uniq|wc|tr|jq|diff|zcat|strings"
-    r"|echo|printf|ls|tee|column|journalctl|cd|pushd|popd|pwd|true|sleep|find(?!.* -(?:exec|ok))"
+    r"|n?vim?|view|nano|man|echo|printf|ls|tee|column|journalctl|cd|pushd|popd|pwd|true|sleep|find(?!.* -(?:exec|ok))"
     r"|git(?: -[Cc] \S+| --\S+)* (?:log|show|diff|grep|blame|status|cat-file)|gh (?:run|pr|issue) (?:view|diff|list)"
     r"|(?:docker|docker compose|podman|kubectl) logs|tmux capture-pane)(?: |$)"
 )

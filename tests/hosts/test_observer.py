@@ -14,9 +14,9 @@ PROFILES = {name: profile.built_in(name) for name in catalog.files(catalog.BUILT
 
 
 class Scene:
-    def __init__(self, host, first="", cols=80, rows=24):
+    def __init__(self, host, first="", cols=80, rows=24, name=None):
         self.now, self.signals, self.states = 0.0, [], []
-        self.stream = Stream(Observer(PROFILES[host], PROFILES["generic"], host, 0.0), cols, rows, 0.0)
+        self.stream = Stream(Observer(PROFILES[host], PROFILES["generic"], name or host, 0.0), cols, rows, 0.0)
         self.paint(first)
 
     @property

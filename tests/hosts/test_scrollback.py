@@ -58,7 +58,56 @@ def test_a_summary_that_more_output_has_pushed_away_counts_once():
     assert [(one["command"], one["failed"]) for one in failures] == [("make check", 2)]
 
 
-@given(st.lists(st.integers(0, 150), max_size=40))
+@pytest.mark.parametrize("prompt", ["$ ", "➜  shop "], ids=["known prompt", "unknown prompt"])
+@pytest.mark.parametrize("rows", [60, 600, 6000])
+def test_an_old_log_that_rushes_by_is_no_news(prompt, rows):
+    scene = Scene("generic", prompt, name="bash").write("cat ci.log")
+    scene.write("\n" + "2 failed, 3 passed in 1.20s\nx\n" * (rows // 2) + "x\n" * 40 + prompt)
+    assert scene.kinds() == []
+
+
+def test_a_command_is_remembered_after_its_row_has_scrolled_off():
+    scene = Scene("generic", "$ ", name="bash")
+    for command in ("cat ci.log", "pytest"):
+        scene.write(f"{command}\n" + "x\n" * 60).write("x\n").write("2 failed, 3 passed in 1.20s\n$ ", wait=3)
+    assert [signal.payload["command"] for signal in scene.signals if signal.kind == "tool.failure"] == ["pytest"]
+
+
+@pytest.mark.parametrize("rest", ["", "b.c:3:4: error: bang\n"])
+def test_a_build_that_fails_over_several_screens_fails_once_each_time(rest):
+    scene = Scene("generic", "$ ", name="bash")
+    for _ in range(2):
+        scene.write("make\na.c:1:2: error: boom\n" + "  note\n" * 45)
+        scene.write(rest + "make: *** [Makefile:2: all] Error 1\n$ ", wait=3)
+    assert scene.kinds().count("tool.failure") == 2
+
+
+@pytest.mark.parametrize("complaint", ["", "make: *** [Makefile:2: all] Error 1\n"])
+def test_each_failure_of_a_watching_build_counts(complaint):
+    scene = Scene("generic", "$ ", name="bash").write("ls *.c | entr -c ./build\n")
+    for _ in range(3):
+        scene.write("\x1b[H\x1b[2J").write("a.c:1:2: error: boom\n" + complaint, wait=3)
+    assert scene.kinds().count("tool.failure") == 3
+
+
+@pytest.mark.parametrize("viewer", ["less", "vim"])
+def test_a_log_in_a_viewer_is_no_news(viewer):
+    scene = Scene("generic", "$ ", name="bash").write(f"{viewer} ci.log")
+    assert scene.write("\n\x1b[?1049h\x1b[H2 failed, 3 passed in 1.20s\n").kinds() == []
+
+
+def test_a_resumed_session_is_no_news_though_work_begins_at_once():
+    old = "".join(f"❯ task {n}.\n\n" + failure(2).replace("make", f"make {n}.") for n in range(40))
+    scene = Scene("claude", claude()).write(ERASE_WORKING + old + claude(), wait=0.5)
+    assert scene.write(ERASE_WORKING + "❯ go on\n\n" + WORKING).kinds() == ["user.submit"]
+
+
+def test_a_reprint_tells_nothing_of_earlier_turns():
+    whole = "❯ build it\n\n" + failure(3) + "● Well\n" * 40 + WORKING
+    assert Scene("claude", whole).write("\x1b[H\x1b[J" + whole).kinds() == []
+
+
+@given(st.lists(st.integers(0, 700), max_size=12))
 def test_every_row_is_taken_once_though_tmux_trims_a_full_scrollback(steps):
     limit, history, scrollback, taken = 2000, [f"old {n}" for n in range(1900)], Scrollback(), []
     printed = [[f"row {step} {n}" for n in range(count)] for step, count in enumerate(steps)]

@@ -1,24 +1,14 @@
-"""Which of the entries on a screen are new."""
+"""Which of the entries on an agent's screen are new."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
-from math import inf
 
-from termvis.hosts import summaries
-from termvis.hosts.profile import compiled
 from termvis.hosts.scroll import Position, Scroll
 from termvis.hosts.transcript import Entry
-from termvis.screen import Screen
 
 REMEMBERED = 100
 #: Above a running command, and folded away with it.
 HEADING_ROWS = 2
-#: A summary that vanishes and is back within this time was only redrawn.
-REDRAW_S = 1.0
-#: Of a flood, only so many rows above the screen are searched for summaries.
-LOG_ROWS = 200
-_SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
 
 
 class Conversation:
@@ -71,7 +61,10 @@ class Conversation:
                     ended.append(self._known[index])
         latest = reversed(above + view if above else [])
         unknown = list(takewhile(lambda entry: not any(map(entry.is_about_same, self._known)), latest))
-        if added := unknown[len(view) :][::-1]:
+        added = unknown[len(view) :][::-1]
+        if any(entry.kind == "prompt" for entry in added):  # of an earlier turn, or a draft that was cleared away
+            return ended
+        if added:
             self._known, self._tail = (self._known + added)[-REMEMBERED:], 0
         return ended + added
 
@@ -92,38 +85,6 @@ class Conversation:
             if all(map(_may_be, self._known[start:], view)):
                 return [(start + index, index) for index in range(overlap)]
         return []
-
-
-class Log:
-    """The summaries in the output of a program that we know nothing about, such as a shell or a build."""
-
-    def __init__(self) -> None:
-        self._seen: list[tuple[str, int, float]] = []  # text, line counted from the top of the scrollback, when
-        self._scrolled = 0
-
-    def news(self, screen: Screen, passed: tuple[str, ...], repainting: bool, now: float) -> list[Entry]:
-        """`passed` has left by the top since the last call."""
-        passed = passed[-LOG_ROWS:]
-        complete = passed + (screen.lines if screen.alternate else screen.lines[: screen.cursor_y])
-        first_row = screen.scrolled - len(passed)
-        found = summaries.find_all("\n".join(complete), running=not screen.alternate and screen.cursor_x == 0)
-        top = first_row if screen.scrolled >= self._scrolled and not repainting else 0
-        before = [seen for seen in self._seen if seen[1] >= top and now < seen[2]]
-        unmatched = Counter(text for text, _, _ in before)
-        fresh, self._seen, self._scrolled = [], [], screen.scrolled
-        for summary in found:
-            text = "".join(summary.line.split())
-            self._seen.append((text, first_row + summary.row, inf))
-            unmatched[text] -= 1
-            if unmatched[text] < 0 and not repainting:
-                fresh.append(Entry("tool", command=_typed_command(complete[: summary.row]), output=summary.source))
-        self._seen += [(text, row, min(until, now + REDRAW_S)) for text, row, until in before if unmatched[text] > 0]
-        return fresh
-
-
-def _typed_command(lines: tuple[str, ...]) -> str:
-    """What stands behind the last shell prompt."""
-    return next((typed[1] for line in reversed(lines) if (typed := compiled(_SHELL_PROMPT).match(line))), "")
 
 
 def _may_be(known: Entry, seen: Entry) -> bool:
