@@ -1,6 +1,7 @@
 """Plays a tape into a terminal of its own."""
 
 import os
+import re
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,6 +16,8 @@ from termvis.trace.terminal import Terminal
 
 #: The longest wait for the screen to catch up with what was typed.
 SETTLE_S = 1.0
+#: The longest wait for a `clear` that was typed after `Hide`, behind whatever else was.
+CLEAR_S = 10.0
 #: A tape plays alike for everyone, and stays out of the user's history.
 _BARE = {"bash": ["--noprofile", "--norc"], "zsh": ["-f"], "fish": ["--no-config", "--private"]}
 _VARIABLES = {"PS1": "$ ", "PROMPT_COMMAND": "", "HISTFILE": os.devnull, "INPUTRC": os.devnull, "ENV": ""}
@@ -47,6 +50,8 @@ def play(tape: Tape, recording: Recording) -> None:
 def _check_cleared(terminal: Terminal, typed: list[str]) -> None:
     """`Hide` is easily taken to hide what is typed, and it only pauses the recording."""
     pieces = [piece for text in typed if (piece := text.strip())]
+    if pieces and re.search(r"(?:^|[;&] *)clear$", pieces[-1]):
+        terminal.await_gone(pieces[-1], CLEAR_S)
     if any(redact(line) != line and any(piece in line for piece in pieces) for line in terminal.held_lines()):
         raise TermvisError("Show would record a secret that was typed after Hide; run `clear` after typing it")
 

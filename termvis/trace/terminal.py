@@ -162,6 +162,9 @@ class Terminal:
             raise TermvisError(f"the program has ended, with status {status}, so nothing can be typed")
         self._run(["send-keys", "-t", _PANE, *keys])
 
+    def await_gone(self, text: str, timeout_s: float) -> None:
+        _until(lambda: not any(text in line for line in self.held_lines()), timeout_s, None)
+
     def _run(self, *commands: Command) -> str:
         words = [word for command in commands for word in (*map(argument, command), ";")]
         done = self._server.cmd("-u", *words[:-1])

@@ -20,7 +20,7 @@ def test_a_tape_is_played_without_the_users_configuration(home):
     (home / ".bashrc").write_text("touch ~/configured")
     (home / ".inputrc").write_text('"e": "?"\n')
     (home / "parts").mkdir()
-    (home / "parts/hidden.tape").write_text('Hide\nType "word=sesame; clear"\nEnter\nShow\n')
+    (home / "parts/hidden.tape").write_text('Hide\nType "word=sesame; sleep 1; clear"\nExpect "clear"\nEnter\nShow\n')
     (home / "a.tape").write_text(
         """# A comment
         Require sh
@@ -58,24 +58,26 @@ def test_a_tape_is_played_without_the_users_configuration(home):
     ids=["shown", "behind a full screen", "cleared"],
 )
 def test_show_records_no_secret_that_was_typed_while_hidden(home, after, status):
-    typed = f'Type "export API_TOKEN="\nType `sesame-opens-it{after}`\nEnter'
+    typed = f'Type "export API_TOKEN="\nType `sesame-opens-it{after}`\nExpect "sesame-opens-it"\nEnter'
     (home / "a.tape").write_text(f'Set Width 30\nSet TypingSpeed 0\nHide\n{typed}\nSleep 300\nShow\nType "x"\n')
     done = record(home, "a.tape", "-o", "a.rec")
-    assert (done.returncode, "line 8: Show would record a secret" in done.stderr) == (status, bool(status))
+    assert (done.returncode, "line 9: Show would record a secret" in done.stderr) == (status, bool(status))
     assert "sesame" not in output(home / "a.rec")
 
 
 @pytest.mark.parametrize("end", [None, signal.SIGTERM, signal.SIGKILL], ids=["error", "term", "kill"])
 def test_nothing_outlives_a_tape(home, end):
     (home / "a.tape").write_text(
-        """Set Shell "sh -c 'trap \\"\\" HUP; echo $$ > pid; echo ready; exec sleep 99'"\n"""
+        """Set Shell "sh -c 'trap \\"\\" HUP; echo $$ > pid; read x < go; echo ready; exec sleep 99'"\n"""
         f'Expect "ready" 20s\nExpect "never" {60_000 if end else 100}\n'
     )
+    os.mkfifo(home / "go")
     argv = [TERMVIS, "record", "a.tape", "-o", "a.rec"]
     player = subprocess.Popen(argv, env=environment(home), cwd=home, stderr=subprocess.PIPE, text=True)
     pid = int(until(lambda: (home / "pid").exists() and (home / "pid").read_text()))
     _, runner, server, *_ = Processes().ancestry(pid)
     folder = os.path.dirname(Processes().arguments(runner)[-1])
+    (home / "go").write_text("\n")
     until(lambda: "ready" in output(home / "a.rec"))
     if end:
         player.send_signal(end)

@@ -47,7 +47,9 @@ def test_a_client_starts_types_reads_traces_and_stops(home, project):
             assert base64.b64decode(await call("screenshot", **one)).startswith(b"\x89PNG")
             later = json.loads(await call("trace", since=seen, includePngBytes=True, **one))["frames"]
             assert all(row["seq"] > seen for row in later)
-            assert json.loads(await call("list"))["sessions"][0]["exitStatus"] == 0
+            async with asyncio.timeout(30):
+                while json.loads(await call("list"))["sessions"][0].get("exitStatus") != 0:
+                    await asyncio.sleep(0.02)
             summary = json.loads(await call("stop", **one))["trace"]
             assert summary["indexFile"] == str(project / "t/frames/index.jsonl")
             assert all(
