@@ -21,7 +21,9 @@ ALL = (*PUBLISHED, WATCH, PIPE, FLAGS)
 TAB, STATUS = "@termvis-tab", "@termvis-status"
 #: Global: whether the plugin is loaded, and the user's wishes for rails.
 PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
-SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH)
+#: tmux's own, which we only read.
+MAIN_WIDTH = "main-pane-width"
+SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH, MAIN_WIDTH)
 
 
 class Request(NamedTuple):

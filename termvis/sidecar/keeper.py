@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from termvis.config import remembered
 from termvis.config.placement import WIDEST_RAIL, Placement
 from termvis.errors import TermvisError
-from termvis.panes import layout, placing
+from termvis.panes import layout, options, placing
 from termvis.panes.fitting import STRIP_ROWS, Pair
 from termvis.panes.survey import Box, Survey
 from termvis.panes.tmux import Command, Tmux
@@ -18,8 +19,6 @@ from termvis.sidecar.souls import Soul, Souls
 
 #: To act on a window that is still changing would shift the user's own splits.
 SETTLE_S = 0.35
-#: What tmux's main-vertical layout gives the first pane.
-MAIN_PANE_COLS = 80
 #: Or a rail would get the keys that are typed into its host, and stay behind when it ends.
 _TURNED_OFF = ("synchronize-panes", "remain-on-exit")
 
@@ -64,6 +63,8 @@ class RailKeeper:
         for host_id, rail in survey.rails.items():
             host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
             if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
+                if (kept := self._kept.get(rail.id)) and rail.window_size != kept.latest.window_size:
+                    kept.was_resized, kept.changed_at = True, self._souls.clock()
                 continue
             pair = Pair(survey, host, placing.placement(host, soul.values, self._souls.remembered))
             kept = await self._follow(survey, pair, soul)
@@ -153,5 +154,7 @@ def _has_border_moved(pair: Pair, before: _Seen, now: _Seen) -> bool:
 def _is_a_chosen_width(pair: Pair) -> bool:
     """As against our own doing, or a preset layout's, which makes a rail as wide as its host or gives it the rest."""
     host, width = pair.host, pair.rail.width
-    is_preset = abs(host.width - width) <= 2 or (host.left, host.width) == (0, MAIN_PANE_COLS)
+    main = host.options[options.MAIN_WIDTH]  # what the main-vertical layout gives the first pane
+    main_width = str((host.window_size[0] - 1) * int(main[:-1]) // 100) if re.fullmatch(r"\d+%", main) else main
+    is_preset = abs(host.width - width) <= 2 or (host.left, str(host.width)) == (0, main_width)
     return width != pair.wanted_width and width <= WIDEST_RAIL and not is_preset

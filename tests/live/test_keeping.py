@@ -24,6 +24,17 @@ def test_zoom_is_left_alone_and_a_toggle_ends_it_to_show_the_rail(tmux):
     until(lambda: width(tmux) == 44)
 
 
+def test_a_small_terminal_that_comes_and_goes_during_a_zoom_is_no_drag(tmux):
+    with_rail(tmux)
+    tmux("resize-pane", "-Z", "-t", "%0")
+    for cols in (50, 160):
+        tmux("resize-window", "-x", cols)
+        status(tmux)
+    tmux("resize-pane", "-Z", "-t", "%0")
+    until(lambda: status(tmux) and width(tmux) == 40)
+    assert not remembered.recall()
+
+
 def test_a_host_that_ends_does_not_end_the_zoom_of_another_pane(tmux):
     other = tmux("split-window", "-P", "-F", "#{pane_id}", "-t", "%0")
     host = with_rail(tmux)
@@ -96,11 +107,12 @@ def test_the_rail_becomes_a_strip_and_a_column_again_as_the_window_changes(tmux,
 
 
 @pytest.mark.parametrize(
-    ("cols", "preset"),
-    [(160, "even-horizontal"), (110, "even-horizontal"), (160, "main-vertical"), (130, "main-vertical")],
+    ("cols", "preset", "main_width"),
+    [(160, "even-horizontal", 80), (110, "even-horizontal", 80)]
+    + [(cols, "main-vertical", main) for cols, main in ((160, 80), (130, 80), (160, 125), (160, "70%"))],
 )
-def test_a_preset_layout_is_left_alone_and_is_no_drag(tmux, cols, preset):
-    tmux("resize-window", "-x", cols)
+def test_a_preset_layout_is_left_alone_and_is_no_drag(tmux, cols, preset, main_width):
+    tmux("resize-window", "-x", cols, ";", "set", "-w", "main-pane-width", main_width)
     with_rail(tmux)
     status(tmux)
     tmux("select-layout", "-t", "%0", preset)
