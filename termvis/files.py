@@ -55,3 +55,11 @@ def append_bounded(path: str, text: str, limit: int = MAX_BYTES) -> None:
         is_full = file.tell() > limit
     if is_full:
         os.replace(path, f"{path}.1")
+
+
+def is_at(path: str, file: os.stat_result) -> bool:
+    """Whether this very file is still there."""
+    try:
+        return os.path.samestat(os.stat(path), file)
+    except FileNotFoundError:
+        return False

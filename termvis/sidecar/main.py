@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 import termvis
+from termvis import files
 from termvis.panes.release import release_server
 from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar import inlet
@@ -34,18 +35,20 @@ class Sidecar:
         souls.listeners.append(Notices(souls, self._watcher).on_signal)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
         self._installed = _installation()
+        self._sockets: dict[str, os.stat_result] = {}
 
     async def run(self) -> int:
         """Returns the exit status."""
         terminated = asyncio.Event()
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
         pipes, server = private_socket(address(self._tmux, INLET)), await self._service.listen(address(self._tmux, RPC))
+        self._sockets = {kind: os.stat(address(self._tmux, kind)) for kind in (RPC, INLET)}
         keeping = asyncio.create_task(self._keep_house())
         jobs = self._watcher.run(), inlet.serve(pipes, self._watcher.receive), terminated.wait(), *self._service.jobs()
         done, running = await asyncio.wait([keeping, *map(asyncio.create_task, jobs)], return_when="FIRST_COMPLETED")
+        self._stop_listening()
         server.close()
         self._service.close()
-        self._stop_listening()
         for task in running:
             task.cancel()
         await asyncio.wait(running)
@@ -70,7 +73,7 @@ class Sidecar:
             self._watcher.check_for_exits()
             if time.time() < began - HOUSEKEEPING_S:
                 return True  # the clock was set back, so every look that we have planned is now far off
-            if not _is_supervised() or not os.path.exists(address(self._tmux, RPC)):
+            if not _is_supervised() or not self._listens_at(RPC):
                 return True
             if _installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
@@ -83,8 +86,12 @@ class Sidecar:
                 return self._watcher.is_busy
             was_idle = is_idle
 
+    def _listens_at(self, kind: str) -> bool:
+        """If ours was deleted, the socket that is there now is another sidecar's."""
+        return files.is_at(address(self._tmux, kind), self._sockets[kind])
+
     def _stop_listening(self) -> None:
-        for kind in (RPC, INLET):
+        for kind in filter(self._listens_at, self._sockets):
             with suppress(FileNotFoundError):
                 os.unlink(address(self._tmux, kind))
 

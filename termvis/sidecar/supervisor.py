@@ -25,10 +25,8 @@ def log_path() -> str:
 
 def supervise(tmux: Tmux) -> None:
     os.setsid()
-    if (lock := _take_lock(tmux)) is None:
-        return
-    crashes = 0
-    while crashes < MAX_CRASHES:
+    lock, crashes = _take_lock(tmux), 0
+    while lock is not None and crashes < MAX_CRASHES:
         began = time.monotonic()
         status = _run_sidecar(tmux, lock)
         if status == 0:
@@ -37,9 +35,18 @@ def supervise(tmux: Tmux) -> None:
             _log(f"{time.strftime('%F %T')} the sidecar ended with status {status}\n")
         crashes = crashes + 1 if time.monotonic() - began < HEALTHY_AFTER_S else 0
         time.sleep(min(2.0, 0.02 * 2**crashes))
-    else:
-        _give_up(tmux)
-    os.unlink(address(tmux, LOCK))
+        if not _holds(tmux, lock):
+            os.close(lock)
+            lock = _take_lock(tmux)
+    if lock is not None and _holds(tmux, lock):
+        if crashes == MAX_CRASHES:
+            _give_up(tmux)
+        os.unlink(address(tmux, LOCK))
+
+
+def _holds(tmux: Tmux, lock: int) -> bool:
+    """Whatever clears /tmp may delete its file, and another supervisor then makes a new one."""
+    return files.is_at(address(tmux, LOCK), os.fstat(lock))
 
 
 def _take_lock(tmux: Tmux) -> int | None:
@@ -49,9 +56,9 @@ def _take_lock(tmux: Tmux) -> int | None:
         lock = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.path.samestat(os.fstat(lock), os.stat(path)):
+            if _holds(tmux, lock):
                 return lock
-        except (BlockingIOError, FileNotFoundError):
+        except BlockingIOError:
             time.sleep(0.05)
         os.close(lock)
     return None

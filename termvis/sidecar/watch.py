@@ -51,7 +51,7 @@ class Watch:
         self._had_rail = False
         self._pipe = pane.options[options.PIPE]
         self.holds_pipe = False  # from when tmux gives it, which is before the drain has it
-        self.is_suspended = self._awaits_survey = False
+        self._pipe_requested = self.is_suspended = self._awaits_survey = False
         self._looked_at = 0.0
         self._absence: Absence | None = None
         self._must_look = True
@@ -73,6 +73,7 @@ class Watch:
         """Catch up with a survey. Returns whether the host is still there."""
         was_resized = (pane.width, pane.height) != (self.pane.width, self.pane.height)
         self.pane, request = pane, Request.parse(pane.options[options.WATCH])
+        self.holds_pipe &= pane.piped  # a handover can fail, and the next pipe is then not ours to close
         if was_resized:
             self._tell_recorders("resize")
         self.asked, self._awaits_survey = self.asked or request is not None, False
@@ -106,24 +107,24 @@ class Watch:
 
     def wants_pipe(self) -> bool:
         """We never take a pipe from someone else, nor back once it was closed."""
-        if not self.asked or self.holds_pipe or self._pipe == "theirs":
+        if not self.asked or self._pipe_requested or self._pipe == "theirs":
             return False
         if self.pane.piped:
             # "ours" is a dead sidecar's pipe, which tmux drops at the host's next output.
             self._pipe = self._pipe or "theirs"
             return False
-        self._pipe, self.holds_pipe = "ours", True
+        self._pipe, self._pipe_requested, self.holds_pipe = "ours", True, True
         return True
 
     def miss_pipe(self) -> None:
         """tmux has not given it after all. The next survey says whether somebody else was quicker."""
         if not self.drain:
-            self._pipe, self.holds_pipe = "", False
+            self._pipe, self._pipe_requested, self.holds_pipe = "", False, False
 
     def claim_pipe(self) -> bool:
         """For a recording, which is the user asking anew. False if someone else holds the pipe."""
         if self._pipe == "theirs" and not self.pane.piped:
-            self._pipe = ""
+            self._pipe, self._pipe_requested = "", False
         return self._pipe == "ours" or not self.pane.piped
 
     def receive_pipe(self, fd: int) -> None:

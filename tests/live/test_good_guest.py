@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,8 @@ def test_a_sidecar_that_cannot_stay_up_leaves_no_state_on_show(tmux):
 
     def gave_up():
         for pid in tmux.sidecar_pids("main"):
-            os.kill(pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         return not tmux.sidecar_pids()
 
     until(gave_up, 60)

@@ -1,10 +1,11 @@
 import os
 import signal
 import socket
+import time
 
 import pytest
 
-from termvis.sidecar.address import INLET, address
+from termvis.sidecar.address import INLET, LOCK, RPC, address
 from tests.tmux_server import ENDED, holds, until
 
 QUESTION = "Overwrite it? [y/N] "
@@ -14,13 +15,19 @@ def piped(tmux, pane="%0"):
     return tmux.format(pane, "#{pane_pipe}") == "1"
 
 
+def work(host):
+    """Until that has been seen."""
+    until(lambda: host.order("write", f"step {time.monotonic_ns()}\r\n") or host.state == "working", every=0.2)
+
+
 def test_states_and_signals_follow_the_host(tmux):
     events = tmux.events()
     host = tmux.puppet("termvis", "run", "--")
     host.reaches("idle")
     host.order("write", QUESTION)
     host.reaches("approval")
-    host.order("shell", "for n in 1 2 3 4 5 6; do echo step $n; sleep 0.2; done; echo '2 failed, 3 passed in 1.20s'")
+    work(host)
+    host.order("write", "2 failed, 3 passed in 1.20s\r\n")
     until(lambda: "turn.complete" in events.kinds)
     host.order("exit", 0)
     until(lambda: "session.end" in events.kinds)
@@ -88,7 +95,7 @@ def test_a_finished_turn_is_unseen_until_the_user_looks(tmux):
     tmux.attach()
     host = tmux.puppet("termvis", "run", "--", pane=tmux.window())
     host.reaches("idle")
-    host.order("shell", "for n in 1 2 3 4 5 6; do echo step $n; sleep 0.2; done")
+    work(host)
     until(lambda: tmux.option(host.pane, "@termvis-unseen"))
     tmux("select-window", "-t", host.pane)
     until(lambda: not tmux.option(host.pane, "@termvis-unseen"))
@@ -130,6 +137,36 @@ def test_a_pipe_that_is_still_on_its_way_to_the_sidecar_is_closed_with_its_host(
         tmux("respawn-pane", "-k", "-t", "%0", "sleep 600")
         until(lambda: host.state in ENDED)
         assert not piped(tmux)
+
+
+def test_a_logger_keeps_a_pipe_that_never_reached_the_sidecar(tmux, home):
+    tmux.puppet("termvis", "run", "--", pane=tmux.window()).reaches("idle")
+    os.unlink(address(tmux.handle, INLET))
+    host = tmux.puppet("termvis", "run", "--")
+    host.reaches("idle")
+    until(lambda: host.order("write", "\r") or not piped(tmux))
+    tmux.termvis("status")
+    tmux("pipe-pane", "-t", "%0", f"cat >{home}/log")
+    host.order("exit", 0)
+    until(lambda: host.state in ENDED)
+    assert piped(tmux)
+
+
+def test_a_sidecar_whose_files_were_deleted_makes_way_for_the_next(tmux):
+    host = tmux.puppet("termvis", "run", "--")
+    host.reaches("idle")
+    (first,), old = tmux.sidecar_pids("main"), set(tmux.sidecar_pids())
+    os.kill(first, signal.SIGSTOP)
+    for kind in (RPC, INLET, LOCK):
+        os.unlink(address(tmux.handle, kind))
+    assert tmux.termvis("status").returncode == 0
+    (second,) = set(tmux.sidecar_pids("main")) - {first}
+    os.kill(first, signal.SIGCONT)
+    until(lambda: not old & set(tmux.sidecar_pids()))
+    assert tmux.sidecar_pids("main") == [second]
+    assert all(os.path.exists(address(tmux.handle, kind)) for kind in (RPC, INLET, LOCK))
+    host.paint(QUESTION)
+    host.reaches("approval")
 
 
 def test_a_logger_that_is_quicker_to_the_pipe_keeps_it(tmux, home):
