@@ -113,6 +113,9 @@ class Terminal:
             last = excerpt(self.text().strip().rpartition("\n")[2], 80)
             raise TermvisError(f"{wanted} did not appear within {timeout_s:g} s; the last line is {last!r}")
 
+    def await_gone(self, text: str, timeout_s: float) -> None:
+        _until(lambda: not any(text in line for line in self.held_lines()), timeout_s, None)
+
     def settle(self, timeout_s: float, cancelled: threading.Event | None = None) -> bool:
         """Waits for the screen to stop changing. Returns whether it did."""
         last, since = None, 0.0
@@ -161,9 +164,6 @@ class Terminal:
         if (status := self.status) is not None:
             raise TermvisError(f"the program has ended, with status {status}, so nothing can be typed")
         self._run(["send-keys", "-t", _PANE, *keys])
-
-    def await_gone(self, text: str, timeout_s: float) -> None:
-        _until(lambda: not any(text in line for line in self.held_lines()), timeout_s, None)
 
     def _run(self, *commands: Command) -> str:
         words = [word for command in commands for word in (*map(argument, command), ";")]
