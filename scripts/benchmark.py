@@ -36,7 +36,6 @@ def launch(tmux: TmuxServer) -> None:
         terminal.type("\r")
         return [until(lambda it=it: terminal.shows(it), 60, 0.0005) and time.perf_counter() - began for it in marks]
 
-    (tmux.home / "flood").write_text("".join(f"\x1b[32m{words(3)}\x1b[m {words(10)}\n" for _ in range(5000)) * 105)
     (tmux.home / "host").write_text('echo UP; while read line; do eval "$line"; done')
     for launcher in ("", "termvis tmux -- "):
         starts = []
@@ -48,15 +47,25 @@ def launch(tmux: TmuxServer) -> None:
         tmux.type(pane, "for n in $(seq 240); do printf '\\r%d thinking' $n; sleep 0.1; done; echo SPU''N")
         spinning = idle_cost(tmux)[0]
         until(lambda: terminal.shows("SPUN"))
-        flood = statistics.median(until_shown(pane, "cat flood; echo EN''DED", "ENDED")[0] for _ in range(3))
         shown = [statistics.median(start[at] for start in starts) * 1000 for at in (0, -1)]
-        figures.append((*shown, flood * 1000, idle, spinning, usage(*tmux.sidecar_pids(), *rail_pids(tmux)).pss_mb))
+        figures.append((*shown, idle, spinning))
     bare, ours = figures
+
+    # In turns, since one flood's time varies by more than the cost that we look for.
+    (tmux.home / "flood").write_text("".join(f"\x1b[32m{words(3)}\x1b[m {words(10)}\n" for _ in range(5000)) * 105)
+    floods = {tmux.window("sh", "host", cols=140): [], pane: []}
+    for flooded in [*floods] * 11:
+        tmux.type(flooded, "clear")  # or the redraw shows the last flood's end
+        until(lambda it=flooded: "ENDED" not in tmux.screen(it))
+        tmux("select-window", "-t", flooded)
+        terminal.forget()
+        floods[flooded] += until_shown(flooded, "cat flood; echo EN''DED", "ENDED")
+    memory = usage(*tmux.sidecar_pids(), *rail_pids(tmux)).pss_mb
     report("Launch until the host shows: bare, and with a rail", bare[0], ours[0])
     report("Launch until the rail shows", ours[1])
-    report("A flood of 50 MB: bare, and with a rail", bare[2], ours[2])
-    report("CPU with a rail in sight: idle, and with a spinner at 10 Hz", ours[3], ours[4], unit="%")
-    report("Memory (PSS) for one host with a rail, after the flood", ours[5], unit="MB")
+    report("A flood of 50 MB: bare, and with a rail", *(statistics.median(took) * 1000 for took in floods.values()))
+    report("CPU with a rail in sight: idle, and with a spinner at 10 Hz", ours[2], ours[3], unit="%")
+    report("Memory (PSS) for one host with a rail, after the floods", memory, unit="MB")
 
 
 def commands(tmux: TmuxServer) -> None:
