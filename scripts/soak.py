@@ -115,8 +115,7 @@ def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
         disturb(tmux, players, steady, rail, clients, done < KILLS_UNTIL)
         if noises and done > 0.35 + 0.04 * (len(NOISE) - len(noises)):
             noisy.order("shell", noises.pop())
-        if 0.8 < done < 0.9 and model.answer is moody:
-            model.answer = None
+        if done > 0.8 and model.socket.fileno() >= 0:
             model.__exit__(None, None, None)  # and it stays down
         if done > WARM_FROM:
             sidecars = tuple(tmux.sidecar_pids("main"))
