@@ -12,7 +12,7 @@ from termvis.hosts.motion import REPAINT_S, Motion
 from termvis.hosts.narrator import Narrator
 from termvis.hosts.pace import Pace
 from termvis.hosts.profile import Profile
-from termvis.hosts.regions import Regions, rewritten, split
+from termvis.hosts.regions import Regions, above_screen, split
 from termvis.hosts.reports import Reports
 from termvis.hosts.scrollback import Scrollback
 from termvis.hosts.transcript import Entry, entries
@@ -135,7 +135,7 @@ class Observer:
         if profile.entries:
             view, above = read(transcript), []
             if passed and self.context.state not in _AT_REST:  # or else it is an old session that is being resumed
-                earlier = rewritten(passed, profile)
+                earlier = above_screen(passed, profile)
                 earlier_rows = earlier.count("\n")
                 above = [entry for entry in read(earlier + transcript) if entry.row < earlier_rows]
             self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)

@@ -1,5 +1,8 @@
 """The regions of a screen that rules look at."""
 
+from itertools import takewhile
+from operator import not_
+
 from termvis.hosts.profile import Profile, Region, compiled
 from termvis.screen import Rows, Screen
 
@@ -8,7 +11,7 @@ Regions = dict[Region, str]
 
 def split(screen: Screen, report: str, profile: Profile) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
-    text = rewritten(screen.lines, profile).rstrip() + "\n"
+    text = _rewritten(screen.lines, profile)
     regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
     if not profile.input_boxes:
         return regions | {"transcript": text}
@@ -19,13 +22,20 @@ def split(screen: Screen, report: str, profile: Profile) -> Regions:
     return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
 
 
-def rewritten(lines: Rows, profile: Profile) -> str:
-    """Each line ends in a newline, with no spaces before it."""
-    text = "".join(line.replace("\xa0", " ").rstrip() + "\n" for line in lines)
+def above_screen(passed: Rows, profile: Profile) -> str:
+    """The transcript's rows that have just scrolled off, down to the last blank one."""
+    return _rewritten(passed, profile) + "\n" * len(list(takewhile(not_, reversed(passed))))
+
+
+def _rewritten(rows: Rows, profile: Profile) -> str:
+    text = _trimmed("\n".join(rows).replace("\xa0", " "))
     for rewrite in profile.rewrites:
-        changed = compiled(rewrite.pattern).sub(rewrite.to, text)
-        text = "\n".join(line.rstrip() for line in changed.split("\n"))
+        text = _trimmed(compiled(rewrite.pattern).sub(rewrite.to, text))
     return text
+
+
+def _trimmed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.rstrip().split("\n")) + "\n"
 
 
 def _last_box(patterns: tuple[str, ...], text: str) -> tuple[int, str, str] | None:

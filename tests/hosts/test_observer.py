@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from termvis.hosts import catalog, hooks, profile
 from termvis.hosts.observer import Observer
+from termvis.hosts.regions import split
 from termvis.hosts.reports import Reports
+from termvis.screen import Screen
 from termvis.stream import Stream
 
 RULE = "─" * 40
@@ -326,3 +328,8 @@ def test_the_same_failure_after_a_long_answer_is_new_and_paging_back_to_it_is_no
     for top in (*range(0, 60, 4), 20, 40, 56, *range(60, 88, 4)):
         scene.paint(claude("\n".join([*lines[top : top + 12], "✢ Musing…"])))
     assert scene.kinds() == ["tool.failure"] * 3
+
+
+def test_a_rewrite_finds_the_end_of_a_screen_that_is_not_full():
+    screen = Screen(("  Working esc interrupt", "", ""), 80)
+    assert split(screen, "", PROFILES["copilot"])["screen"] == " ● Working esc interrupt\n"
