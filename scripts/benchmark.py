@@ -16,9 +16,9 @@ from benchmark_soul import mcp, python, rpc, speech
 from benchmark_traces import traces
 from measuring import dice, hosts_in, median_ms, picture, private_server, rail_pids, report, timed, usage, words
 
-from termvis.render.rail import Rail
+from termvis.render.rail.rail import Rail
+from termvis.render.view import View
 from termvis.soul_bios import Engine, Kind, signal
-from termvis.view import View
 from tests.live.test_all_day import WORKING, dialog
 from tests.recorded import Recording
 from tests.tmux_server import TERMVIS, TmuxServer, until

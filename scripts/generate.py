@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from termvis import wire
 from termvis.cli.group import termvis
 from termvis.config.check import PROJECT_KEYS, keys
 from termvis.config.settings import Settings
+from termvis.data import wire
 from termvis.soul_bios import SoulFrame
 
 ROOT = Path(__file__).parent.parent

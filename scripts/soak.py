@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from measuring import Usage, dice, private_server, rail_pids, usage
 
-from termvis import paths
+from termvis.system import paths
 from tests.cognition.servers import ModelServer
 from tests.cognition.test_speech import answers, settings_for
 from tests.live.test_all_day import IDLE, dialog, everything, status

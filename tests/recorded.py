@@ -7,7 +7,7 @@ from pathlib import Path
 
 from termvis.emulator.cast import read_cast
 from termvis.hosts import profile
-from termvis.replay import open_stream, replay
+from termvis.replay.recording import open_stream, replay
 
 FOLDER = Path(__file__).with_name("recordings")
 RECORDINGS = sorted(str(path.relative_to(FOLDER)).removesuffix(".cast.xz") for path in FOLDER.glob("*/*.cast.xz"))

@@ -5,10 +5,10 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from termvis import files, paths
 from termvis.adapters.command import Command, hook_line
 from termvis.adapters.parts import SERVER, HookEntries, OwnFile, Part, ServerEntry, as_json
 from termvis.errors import TermvisError
+from termvis.system import files, paths
 
 ALIASES = {
     "claude-code": "claude",

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from termvis import files
 from termvis.adapters import command, receipt
 from termvis.adapters.hosts import Adapter
 from termvis.adapters.parts import OwnFile
 from termvis.adapters.receipt import Before, Patch, Receipt
 from termvis.errors import TermvisError
+from termvis.system import files
 
 
 class Change(NamedTuple):

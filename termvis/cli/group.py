@@ -49,7 +49,14 @@ SECTIONS = {
         "plugin": "Load or unload the tmux plugin.",
     },
 }
-_NAMES = [name for commands in SECTIONS.values() for name in commands]
+#: Each section is a folder, with a file for each command.
+_FOLDERS = dict(zip(SECTIONS, ("start", "follow", "inspect", "pictures", "connect", "set_up"), strict=True))
+_MODULES = {
+    name: f"termvis.cli.{_FOLDERS[title]}.{name.replace('-', '_')}"
+    for title, commands in SECTIONS.items()
+    for name in commands
+}
+_NAMES = list(_MODULES)
 
 
 class _LazyGroup(click.Group):
@@ -60,7 +67,7 @@ class _LazyGroup(click.Group):
         cmd_name = "settings" if cmd_name == "setting" else cmd_name
         if cmd_name not in _NAMES:
             return None
-        command: click.Command = import_module(f"termvis.cli.{cmd_name.replace('-', '_')}").command
+        command: click.Command = import_module(_MODULES[cmd_name]).command
         return command
 
     def resolve_command(

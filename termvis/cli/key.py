@@ -3,20 +3,21 @@
 import sys
 
 from termvis.errors import TermvisError
-from termvis.panes import alerts, plugin_keys
+from termvis.panes import alerts
+from termvis.panes.plugin import keys
 from termvis.panes.tmux import Tmux
 
 
 def press(action: str, pane: str, client: str, first: str = "0") -> None:
     if action == "toggle":
-        from termvis.cli.actions import toggle
+        from termvis.cli.follow.actions import toggle
 
         return toggle(pane)
-    from termvis.cli import overview
+    from termvis.cli.follow import overview
 
     if action == "jump":
         return overview.jump(client or None)
-    return overview.choose(client or None, plugin_keys.shell_command(action, pane, client), int(first))
+    return overview.choose(client or None, keys.shell_command(action, pane, client), int(first))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import os
 
 import click
 
-from termvis.config.load import Values, load, nested
+from termvis.config.load import load
+from termvis.config.values import Values, nested
 from termvis.hosts import catalog
 
 #: Everything from the host's command on is the host's, with or without `--`.

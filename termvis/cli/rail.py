@@ -8,13 +8,14 @@ import time
 from contextlib import suppress
 from math import inf
 
-from termvis import wire
-from termvis.config.load import Values, load, merge
+from termvis.config.load import load
 from termvis.config.settings import from_json
+from termvis.config.values import Values, merge
+from termvis.data import wire
 from termvis.panes.tmux import Tmux
-from termvis.render.rail import Rail
-from termvis.render.terminal import Terminal
-from termvis.view import View
+from termvis.render.rail.rail import Rail
+from termvis.render.terminal.tty import Terminal
+from termvis.render.view import View
 
 #: Python keeps the rows' short tuples for reuse, by the megabyte, until a full collection.
 COLLECT_EVERY_S = 20.0
@@ -30,9 +31,9 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
         terminal.write(rail.paint(None, time.time(), *terminal.size))
         # After the first paint, which the user is waiting for.
         from termvis.cli.rail_keys import RailKeys
-        from termvis.sidecar.feed import Feed
+        from termvis.sidecar.subscription import Subscription
 
-        feed = Feed(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
+        feed = Subscription(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
         keyboard = RailKeys(rail, tmux, host)
         gc.freeze()
         collected_at = time.monotonic()
@@ -68,6 +69,6 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a Ctrl-C that was meant for the host
     if show_rail(Tmux.current(), sys.argv[1]):
-        from termvis.cli.actions import toggle
+        from termvis.cli.follow.actions import toggle
 
         toggle(None)  # which also gives the columns and the focus back to the host

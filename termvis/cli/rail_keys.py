@@ -7,8 +7,8 @@ from termvis.config import remembered
 from termvis.errors import TermvisError
 from termvis.panes import alerts
 from termvis.panes.tmux import Tmux
-from termvis.render.pages import KEYS, Page
-from termvis.render.rail import Rail
+from termvis.render.rail.pages import KEYS, Page
+from termvis.render.rail.rail import Rail
 from termvis.sidecar.client import Client
 
 _SCROLLS = {

@@ -10,19 +10,19 @@ def run(arguments: list[str]) -> bool:
         case ["tmux" | "run" as command, "--host", host, "--", program, *rest]:
             _launch(command, [program, *rest], host)
         case ["hook", *rest] if rest not in (["--help"], ["-h"]):
-            from termvis.sidecar.forward import forward_hook
+            from termvis.sidecar.api.hook_sender import forward_hook
 
             forward_hook(rest[0] if rest else "unnamed")
         case ["toggle"] | ["toggle", "-t", _]:
-            from termvis.cli.actions import toggle
+            from termvis.cli.follow.actions import toggle
 
             toggle(arguments[2] if arguments[1:] else None)
         case ["status"] | ["status", "--json"]:
-            from termvis.cli.overview import status
+            from termvis.cli.follow.overview import status
 
             status(as_json=len(arguments) > 1)
         case ["jump"]:
-            from termvis.cli.overview import jump
+            from termvis.cli.follow.overview import jump
 
             jump()
         case _:
@@ -31,6 +31,7 @@ def run(arguments: list[str]) -> bool:
 
 
 def _launch(command: str, argv: list[str], host: str) -> None:
-    from termvis.launcher.launch import Wishes, launch
+    from termvis.launcher.launch import launch
+    from termvis.launcher.wishes import Wishes
 
     launch(argv, Wishes(rail=command == "tmux", profile=host))

@@ -6,8 +6,8 @@ import signal
 import sys
 from contextlib import suppress
 
-from termvis import wire
 from termvis.cognition.jobs import Job, run_here
+from termvis.data import wire
 
 
 async def main(question: str) -> None:

@@ -5,8 +5,8 @@ import json
 import os
 import time
 
-from termvis import files, paths
 from termvis.cognition.providers import ProviderError
+from termvis.system import files, paths
 
 VERSION = 1
 _RECHECK_S = 600.0

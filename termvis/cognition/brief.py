@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterable, Sequence
 
 from termvis.cognition.occasions import Occasion
+from termvis.data.text import excerpt
+from termvis.data.wire import Json
 from termvis.memory import Hit
 from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.frame import Fact
 from termvis.soul_bios.signals import SignalEvent
-from termvis.text import excerpt
-from termvis.wire import Json
 
 _KEYS = ("command", "runner", "passed", "failed", "errors", "exitCode", "text", "file", "seconds")
 

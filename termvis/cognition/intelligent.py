@@ -17,11 +17,11 @@ from termvis.cognition.occasions import Occasion, occasion
 from termvis.cognition.pipeline import Run
 from termvis.cognition.recollector import Recollector
 from termvis.cognition.voice import Voice
+from termvis.data.wire import Json
 from termvis.memory import Memory, Recollection
 from termvis.soul_bios import Engine, Ingested, Kind, Says, SignalEvent
 from termvis.soul_bios.frame import Provenance
 from termvis.soul_bios.perception import Percept
-from termvis.wire import Json
 
 #: The least time from one pipeline to the next. A moment that comes sooner waits, but not for ever.
 COOLDOWN_S, STALE_S = 20.0, 60.0

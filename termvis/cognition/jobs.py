@@ -8,13 +8,14 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 
-from termvis import children, wire
 from termvis.cognition import allowance, pipeline
 from termvis.cognition.pipeline import Run
 from termvis.cognition.providers import ProviderError, connect, connect_embedder
 from termvis.config.settings import from_json
+from termvis.data import wire
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
-from termvis.wire import Json
+from termvis.system import children
 
 
 class Job(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from termvis.hosts.summaries import runs_checks
+from termvis.checks.summaries import runs_checks
 from termvis.soul_bios.perception import Percept
 from termvis.soul_bios.signals import Kind, SignalEvent
 

@@ -4,12 +4,12 @@ import json
 import time
 from dataclasses import dataclass, field
 
-from termvis import wire
 from termvis.cognition import prompts, safety, schemas
 from termvis.cognition.providers import Provider, ProviderError, Request
 from termvis.config.settings import Settings
-from termvis.text import excerpt, printable
-from termvis.wire import Json
+from termvis.data import wire
+from termvis.data.text import excerpt, printable
+from termvis.data.wire import Json
 
 
 @dataclass

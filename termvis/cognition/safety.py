@@ -4,7 +4,7 @@ way round them: that is why the soul has no means to act."""
 import re
 import unicodedata
 
-from termvis.text import printable, redact
+from termvis.data.text import printable, redact
 
 _ACTS = r"""(?:r[au]n|execut|delet|remov|modif|edit|chang|fix|install|commit|push|revert|(?:re)?wr[io]t|approv|grant
     |deploy)(?:e|ed|es|y|ied|ying|ing|ning|ted|ting|ten)?"""

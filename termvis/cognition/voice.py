@@ -9,7 +9,7 @@ from termvis.cognition.jobs import Job, Runner
 from termvis.cognition.pipeline import Run
 from termvis.config import providers
 from termvis.config.settings import Settings, from_json
-from termvis.wire import Json
+from termvis.data.wire import Json
 
 Status = Literal["none", "ready", "calling", "failed"]
 #: After one failure in a row, two, and so on, unless the provider asks for longer.

@@ -9,12 +9,13 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from termvis import files, wire
 from termvis.config import jsonc
-from termvis.config.load import Loaded, Values, nested
 from termvis.config.settings import Settings
+from termvis.config.values import Loaded, Values, nested
+from termvis.data import wire
+from termvis.data.text import excerpt
 from termvis.errors import TermvisError
-from termvis.text import excerpt
+from termvis.system import files
 
 #: All that a project's file may set, since it comes with a cloned repository: looks and persona.
 PROJECT_KEYS = (

@@ -2,11 +2,12 @@
 
 import os
 
-from termvis import files
 from termvis.config import jsonc
 from termvis.config.check import check_flags, check_text
-from termvis.config.load import Values, merge, nested, user_file
+from termvis.config.load import user_file
+from termvis.config.values import Values, merge, nested
 from termvis.errors import TermvisError
+from termvis.system import files
 
 _NEW_FILE = '// termvis. `termvis schema` describes every key.\n{\n  "version": 1\n}\n'
 

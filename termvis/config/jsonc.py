@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from termvis import untrusted
+from termvis.data import untrusted
 from termvis.errors import TermvisError
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'

@@ -6,21 +6,12 @@ also what keeps the last good settings through a broken edit.
 
 import os
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
-from termvis import files, paths
+from termvis.config.values import Loaded, Values, merge
 from termvis.errors import TermvisError
+from termvis.system import files, paths
 
 PROJECT_FILES = ("termvis.config.jsonc", "termvis.config.json", ".termvisrc.jsonc", ".termvisrc.json")
-
-Values = dict[str, Any]
-
-
-class Loaded(NamedTuple):
-    values: Values  # only what differs from the defaults
-    warnings: list[str]  # keys that were ignored
-    errors: list[str]  # a file is broken, and its last good values stand in
-
 
 #: Takes a file's path, and whether it is the user's own.
 Checker = Callable[[str, bool], Loaded]
@@ -53,25 +44,6 @@ def load(folder: str, flags: Values | None = None, checker: Checker | None = che
             layer = _layer(path, trusted, checker)
             values, warnings, errors = merge(values, layer.values), warnings + layer.warnings, errors + layer.errors
     return Loaded(merge(values, flags or {}), warnings, errors)
-
-
-def merge(lower: Values, higher: Values) -> Values:
-    """Objects merge deeply, and all else replaces."""
-    merged = dict(lower)
-    for key, value in higher.items():
-        both_objects = isinstance(value, dict) and isinstance(lower.get(key), dict)
-        merged[key] = merge(lower[key], value) if both_objects else value
-    return merged
-
-
-def nested(dotted: Values) -> Values:
-    """{"a.b": 1} as {"a": {"b": 1}}."""
-    values: Values = {}
-    for path, value in dotted.items():
-        for key in reversed(path.split(".")):
-            value = {key: value}
-        values = merge(values, value)
-    return values
 
 
 def _layer(path: str, trusted: bool, checker: Checker | None) -> Loaded:

@@ -3,8 +3,8 @@
 import os
 from typing import Any
 
-from termvis import files, paths
 from termvis.errors import TermvisError
+from termvis.system import files, paths
 
 VERSION = 1
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
-from termvis import wire
-from termvis.config.placement import Placement, Side
-from termvis.wire import Limits
+from termvis.config.rail_size import Placement, Side
+from termvis.data import wire
+from termvis.data.wire import Limits
 
 Language = Literal["en", "zh", "ja"]
 Archetype = Literal["quiet-oracle", "warm-scout", "playful-synth", "custom"]

@@ -6,11 +6,11 @@ line of wide characters early. There it follows 3.2a and 3.3a.
 
 import codecs
 
+from termvis.data.screen import Screen
 from termvis.emulator.display import Display
 from termvis.emulator.interpreter import Interpreter
 from termvis.emulator.parser import Parser
 from termvis.emulator.style import Cell
-from termvis.screen import Screen
 
 MAX_COLS, MAX_ROWS = 1000, 500
 STRING_TIMEOUT_S = 5  # as in tmux

@@ -2,8 +2,8 @@
 
 import os
 
-from termvis import paths
 from termvis.errors import TermvisError
+from termvis.system import paths
 
 GENERIC = "generic"
 BUILT_IN = os.path.join(os.path.dirname(__file__), "profiles")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
-from termvis import wire
+from termvis.data import wire
 from termvis.errors import TermvisError
-from termvis.files import read_text
 from termvis.hosts import catalog
 from termvis.soul_bios.context import HostId, Mode, Sandbox, State
+from termvis.system.files import read_text
 
 #: A `tally` is a row that stands for several commands, and says only how many ran and how many failed.
 EntryKind = Literal["prompt", "tool", "tally", "edit", "error", "interrupt"]

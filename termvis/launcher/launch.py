@@ -3,27 +3,23 @@
 import os
 import sys
 import time
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from termvis.config import remembered
-from termvis.config.load import Values, load
+from termvis.config.load import load
+from termvis.config.values import Values
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
-from termvis.panes import doorbell, layout, options, placing
+from termvis.launcher.wishes import Wishes
+from termvis.panes import options, wakeup
+from termvis.panes.rail import layout, preferences
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import ensure_running
-from termvis.sidecar.courier import hand_over_keys
+from termvis.sidecar.api.key_sender import hand_over_keys
 
 #: tmux resizes a pane's terminal at most every 250 ms.
 RESIZE_WAIT_S = 0.3
-
-
-class Wishes(NamedTuple):
-    rail: bool
-    profile: str = ""
-    name: str = ""  # what to call a host that has no profile; by default, its command
-    flags: Values | None = None
 
 
 def launch(argv: list[str], wishes: Wishes) -> NoReturn:
@@ -67,11 +63,11 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
         register = options.assign(pane.id, options.FLAGS, flags), options.assign(pane.id, options.WATCH, str(request))
         try:
             if wishes.rail:
-                placement = placing.placement(pane, settings, remembered.recall())
+                placement = preferences.placement(pane, settings, remembered.recall())
                 size = layout.open_rail(tmux, survey, pane, placement, *register)
         finally:
             if size is None:  # with no rail, for whatever reason, it is watched all the same
-                tmux.run(*register, doorbell.RING)
+                tmux.run(*register, wakeup.RING)
             ensure_running(tmux)
             hand_over_keys(tmux, pane.id, settings)
     deadline = time.monotonic() + RESIZE_WAIT_S

@@ -9,12 +9,12 @@ import subprocess
 import sys
 from typing import NoReturn
 
-from termvis import paths
 from termvis.errors import TermvisError
 from termvis.launcher import channel
 from termvis.launcher.host import Host, end_as
-from termvis.launcher.launch import Wishes
+from termvis.launcher.wishes import Wishes
 from termvis.panes.tmux import INSTALL_HINT, Tmux, TmuxError
+from termvis.system import paths
 
 _ERASE_TMUX_FAREWELL = "\x1b[A\x1b[2K"
 

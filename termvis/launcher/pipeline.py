@@ -13,11 +13,11 @@ from typing import IO, NoReturn
 from termvis.config.settings import Settings
 from termvis.hosts import profile
 from termvis.hosts.catalog import GENERIC
-from termvis.hosts.observer import Observer
 from termvis.launcher.host import Host, end_as
 from termvis.render.reader import Reader
-from termvis.stream import Change, Stream
-from termvis.view import View
+from termvis.render.view import View
+from termvis.replay.stream import Change, Stream
+from termvis.sources.observer import Observer
 
 #: The emulator is slower than a host can be. It gets the end of what has come, this often, and never holds it up.
 FEED_EVERY_S, FEED_BYTES = 0.1, 8192

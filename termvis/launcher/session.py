@@ -7,12 +7,13 @@ import sys
 from contextlib import suppress
 
 from termvis.config.load import load
-from termvis.config.placement import Placement
+from termvis.config.rail_size import Placement
 from termvis.errors import TermvisError
 from termvis.launcher import channel
 from termvis.launcher.host import Host
-from termvis.launcher.launch import Wishes, start
-from termvis.panes.layout import close_rail
+from termvis.launcher.launch import start
+from termvis.launcher.wishes import Wishes
+from termvis.panes.rail.layout import close_rail
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from termvis.config.load import load
 from termvis.config.settings import from_json
+from termvis.data.text import excerpt
 from termvis.errors import TermvisError
 from termvis.launcher.host import Host
 from termvis.mcp.trace_parameters import Start
-from termvis.sidecar.operations import guards
-from termvis.text import excerpt
+from termvis.sidecar.api.operations import guards
 
 #: No list could name every variable that makes some program load or run code. These cannot.
 _HARMLESS_NAME = re.compile(r"LANG|LC_[A-Z]+|TERM|COLORTERM|COLORFGBG|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|CI")

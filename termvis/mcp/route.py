@@ -4,12 +4,12 @@ import asyncio
 import os
 from typing import Any
 
+from termvis.data.wire import Json
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import RPC, address, is_listening
+from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import Client
-from termvis.sidecar.rpc import Peer
 from termvis.sidecar.service import Service
-from termvis.wire import Json
 
 
 class Route:

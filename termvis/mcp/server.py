@@ -12,13 +12,14 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from termvis import __version__, untrusted, wire
+from termvis import __version__
+from termvis.data import untrusted, wire
 from termvis.errors import TermvisError
 from termvis.mcp.route import Route
 from termvis.mcp.tools import Tool, soul_tools
 from termvis.mcp.trace_tools import Terminals
-from termvis.sidecar.operations.parameters import Session
-from termvis.sidecar.rpc import MAX_LINE
+from termvis.sidecar.api.operations.parameters import Session
+from termvis.sidecar.api.rpc import MAX_LINE
 
 INSTRUCTIONS = "termvis is a companion in the tmux pane beside you. It watches by itself, so no call is ever needed."
 

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termvis import wire
+from termvis.data import wire
+from termvis.data.wire import Json
 from termvis.mcp.route import Route
-from termvis.sidecar.operations import parameters as asks
-from termvis.wire import Json
+from termvis.sidecar.api.operations import parameters as asks
 
 #: Takes the arguments, and gives text, JSON or a PNG.
 Handler = Callable[[Json], Awaitable[str | Json | bytes]]

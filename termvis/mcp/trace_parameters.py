@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from termvis.sidecar.operations import parameters as asks
-from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
-from termvis.wire import Limits, Record
+from termvis.data.wire import Limits, Record
+from termvis.sidecar.api.operations import parameters as asks
+from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
 
 Word = Annotated[str, Limits(max_length=10_000, pattern=r"^[^\x00]*$")]
 Milliseconds = Annotated[int, Limits(ge=0, le=60_000)]

@@ -9,19 +9,19 @@ from collections.abc import Awaitable, Callable
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from termvis import wire
+from termvis.data import wire
+from termvis.data.text import excerpt
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.mcp.permission import permitted_launch, permitted_trace
 from termvis.mcp.tools import Nothing, Tool
 from termvis.mcp.trace_parameters import Named, Press, Start, Trace, Type, Wait
-from termvis.text import excerpt
-from termvis.trace.index import INDEX, read_index
-from termvis.trace.keys import tmux_key
-from termvis.trace.recording import FRAMES, Framing, Recording
-from termvis.wire import Json
+from termvis.trace.frames.index import INDEX, read_index
+from termvis.trace.recorder.recording import FRAMES, Framing, Recording
+from termvis.trace.tapes.keys import tmux_key
 
 if TYPE_CHECKING:
-    from termvis.trace.terminal import Terminal
+    from termvis.trace.tapes.terminal import Terminal
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ class Terminals:
                 self._end(session)
 
     def _launch(self, asked: Start) -> "Terminal":
-        from termvis.trace.terminal import Terminal
+        from termvis.trace.tapes.terminal import Terminal
 
         argv, cwd, env = permitted_launch(asked, self._project)
         size, recording = (asked.cols, asked.rows), None

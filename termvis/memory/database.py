@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from itertools import count
 from urllib.parse import quote
 
-from termvis import wire
-from termvis.files import private
+from termvis.data import wire
 from termvis.memory.records import Record
+from termvis.system.files import private
 
 #: The statements that lead to version 1, 2 and so on. Add to the end, and never edit one.
 MIGRATIONS = [

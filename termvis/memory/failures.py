@@ -4,7 +4,7 @@ import os
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from termvis.memory import keeping, records
+from termvis.memory import admission, records
 from termvis.memory.fingerprint import answers, fingerprint, is_named, is_similar
 from termvis.memory.happenings import Happening, story
 from termvis.memory.records import Failure, Recollection, Record
@@ -38,7 +38,7 @@ def note_failure(store: Store, streaks: Streaks, seen: Happening, now: float) ->
         importance = 0.8 if named else 0.5 if seen.is_check else 0.2
         record = records.new(story(failure), "quarantine", now, importance, ("failure",))
         record = replace(record, failure=failure, confidence=0.9 if named else 0.4, source_signal_id=seen.signal_id)
-        streaks[keeping.admit(store, record, now).id] = Streak(None)
+        streaks[admission.admit(store, record, now).id] = Streak(None)
     else:
         failure = record.failure
         if record.id not in streaks or not failure.failing:

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from termvis.data.text import excerpt
 from termvis.memory.records import Failure
 from termvis.soul_bios.perception import perceive
 from termvis.soul_bios.signals import Kind, SignalEvent
-from termvis.text import excerpt
 
 
 class Happening(NamedTuple):

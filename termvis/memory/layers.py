@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import islice
 
+from termvis.data.text import excerpt
 from termvis.errors import TermvisError
-from termvis.memory import failures, keeping, search
+from termvis.memory import admission, failures, search
 from termvis.memory.database import remove_set_aside
 from termvis.memory.happenings import episode, happening, working_line
 from termvis.memory.places import database_of
@@ -29,7 +30,6 @@ from termvis.memory.records import (
 )
 from termvis.memory.store import Store, cannot_save
 from termvis.soul_bios.signals import Kind, SignalEvent
-from termvis.text import excerpt
 
 CONDENSE_FROM = 8
 SESSION_LIMIT = 64
@@ -95,7 +95,7 @@ class Memory:
         elif kept := episode(seen, session.asked):
             record = replace(new(kept[0], "quarantine", now, kept[1], (seen.kind,)), source_signal_id=seen.signal_id)
             with self._changing(now):
-                keeping.admit(self._store, record, now)
+                admission.admit(self._store, record, now)
         if seen.kind == Kind.APPROVAL_PENDING:
             session.asked = seen.command or seen.file or seen.text
         elif seen.kind != Kind.HOST_WORKING:
@@ -115,7 +115,7 @@ class Memory:
             return None
         record = new(text, layer, now, importance, tuple(excerpt(tag, 32) for tag in islice(tags, 8)))
         with self._changing(now):
-            return keeping.admit(self._store, record, now)
+            return admission.admit(self._store, record, now)
 
     def recall(
         self, query: str, now: float, limit: int = 5, vector: Sequence[float] | None = None, embedder: str = ""
@@ -227,14 +227,14 @@ class Memory:
 
     def _settle(self, now: float) -> None:
         self._store.refresh()
-        if keeping.due(self._store, now):
+        if admission.due(self._store, now):
             with self._changing(now):
                 pass
 
     @contextmanager
     def _changing(self, now: float) -> Iterator[None]:
         with self._store.changing():
-            keeping.promote_due(self._store, now)
+            admission.promote_due(self._store, now)
             yield
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from hashlib import sha256
 
-from termvis import paths
+from termvis.system import paths
 
 
 def project_of(folder: str) -> str:

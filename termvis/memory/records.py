@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import exp
 from typing import Literal, NamedTuple
 
-from termvis import wire
+from termvis.data import wire
 from termvis.soul_bios.frame import Fact
 
 Layer = Literal["quarantine", "episodic", "semantic", "reflective"]

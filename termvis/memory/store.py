@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from termvis.data.text import printable
 from termvis.memory.database import DamagedError, Database, NewerError, Vectors, identity, is_damage, set_aside
 from termvis.memory.lexical import Index
 from termvis.memory.records import Layer, Record
-from termvis.text import printable
 
 _FILE_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError, NewerError)
 

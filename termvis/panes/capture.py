@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from termvis.data.screen import ROWS_ABOVE, Screen
 from termvis.panes.survey import row_format, rows
 from termvis.panes.tmux import Command, quoted
-from termvis.screen import ROWS_ABOVE, Screen
 
 _FIELDS = """pane_id pane_width pane_height cursor_x cursor_y cursor_flag alternate_on history_size
     pane_current_command pane_title"""

@@ -1,6 +1,7 @@
 """Leaving nothing behind."""
 
-from termvis.panes import doorbell, layout, options, pipe
+from termvis.panes import options, pipe, wakeup
+from termvis.panes.rail import layout
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 
@@ -38,4 +39,4 @@ def release_server(tmux: Tmux) -> None:
     for pane in Survey.take(tmux).panes.values():
         if stale := [options.assign(pane.id, name, "") for name in published if pane.options[name]]:
             tmux.run(*stale)
-    tmux.run(*doorbell.REMOVE)
+    tmux.run(*wakeup.REMOVE)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from termvis.config.settings import Settings
-from termvis.render.phrases import Event, Phrases, event, number, text
+from termvis.render.view import View
 from termvis.render.words import words
+from termvis.render.words.phrases import Event, Phrases, event, number, text
 from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.frame import Fact, SoulFrame
 from termvis.soul_bios.signals import Kind
-from termvis.view import View
 
 _STOPS = (Kind.USER_INTERRUPT, Kind.USER_DENY)
 _SIGNALS_OF = {

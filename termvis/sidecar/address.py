@@ -5,8 +5,8 @@ import os
 import sys
 from zlib import crc32
 
-from termvis import paths
 from termvis.panes.tmux import Tmux, literal, quoted
+from termvis.system import paths
 
 #: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
 RPC, INLET, LOCK = "sock", "inlet", "lock"

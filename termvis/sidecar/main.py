@@ -10,16 +10,16 @@ import time
 from contextlib import suppress
 
 import termvis
-from termvis import files
 from termvis.panes.release import release_server
 from termvis.panes.tmux import Tmux, TmuxError
-from termvis.sidecar import inlet
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
-from termvis.sidecar.methods import PaneMethods
-from termvis.sidecar.notices import Notices
+from termvis.sidecar.api import raw_socket
+from termvis.sidecar.api.pane_methods import PaneMethods
+from termvis.sidecar.notices.delivery import Notices
 from termvis.sidecar.service import Service, private_socket
 from termvis.sidecar.supervisor import RESTART
-from termvis.sidecar.watcher import Watcher
+from termvis.sidecar.watching.watcher import Watcher
+from termvis.system import files
 
 HOUSEKEEPING_S = 1.0
 
@@ -44,7 +44,12 @@ class Sidecar:
         pipes, server = private_socket(address(self._tmux, INLET)), await self._service.listen(address(self._tmux, RPC))
         self._sockets = {kind: os.stat(address(self._tmux, kind)) for kind in (RPC, INLET)}
         keeping = asyncio.create_task(self._keep_house())
-        jobs = self._watcher.run(), inlet.serve(pipes, self._watcher.receive), terminated.wait(), *self._service.jobs()
+        jobs = (
+            self._watcher.run(),
+            raw_socket.serve(pipes, self._watcher.receive),
+            terminated.wait(),
+            *self._service.jobs(),
+        )
         done, running = await asyncio.wait([keeping, *map(asyncio.create_task, jobs)], return_when="FIRST_COMPLETED")
         self._stop_listening()
         server.close()

@@ -11,15 +11,15 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
-from termvis.sidecar import rpc, signal_log
 from termvis.sidecar.address import is_listening
-from termvis.sidecar.configurer import Configurer
-from termvis.sidecar.event_files import EventFiles
-from termvis.sidecar.operations.sessions import Sessions
-from termvis.sidecar.souls import Soul, Souls
+from termvis.sidecar.api import rpc, signal_log
+from termvis.sidecar.api.event_files import EventFiles
+from termvis.sidecar.api.operations.sessions import Sessions
+from termvis.sidecar.souls.registry import Soul, Souls
+from termvis.sidecar.souls.settings_reloader import SettingsReloader
 from termvis.soul_bios import SignalEvent
-from termvis.wire import Json
 
 #: Mood moves by itself, and nothing else wakes a soul that has no pane.
 RELAX_EVERY_S = 3.0
@@ -29,7 +29,7 @@ COLLECT_EVERY_S = 20.0
 class Service:
     def __init__(self, folder: str) -> None:
         self.souls = Souls(time.time)
-        self.sessions, self.configurer = Sessions(self.souls, folder), Configurer(self.souls)
+        self.sessions, self.configurer = Sessions(self.souls, folder), SettingsReloader(self.souls)
         self.methods: dict[str, rpc.Method] = {"ping": _ping}
         self.clients = 0
         self._loading = asyncio.Lock()
@@ -44,7 +44,7 @@ class Service:
             # Not before somebody asks, since the operations need pydantic, and rails need none of them.
             async with self._loading:
                 if "soul.tick" not in self.methods:
-                    table = await asyncio.to_thread(import_module, "termvis.sidecar.operations.table")
+                    table = await asyncio.to_thread(import_module, "termvis.sidecar.api.operations.table")
                     await self.configurer.loaded.wait()
                     self.methods |= table.methods(self.sessions)
         return self.methods.get(name)

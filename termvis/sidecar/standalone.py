@@ -7,12 +7,12 @@ import signal
 import sys
 from contextlib import suppress
 
-from termvis import paths
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import RPC, address
 from termvis.sidecar.client import Client
-from termvis.sidecar.feed import Feed
 from termvis.sidecar.service import Service, clear_for_socket
+from termvis.sidecar.subscription import Subscription
+from termvis.system import paths
 
 
 def serve(path: str | None) -> None:
@@ -29,7 +29,7 @@ def _hold_open(tmux: Tmux, link: str | None) -> None:
     """A tmux server has one sidecar, which stays for as long as it has a client."""
     if link:
         clear_for_socket(link)
-    feed = Feed(tmux, "sidecar.hold", {"cwd": os.getcwd()}, Client.of(tmux))
+    feed = Subscription(tmux, "sidecar.hold", {"cwd": os.getcwd()}, Client.of(tmux))
     if link:
         os.symlink(address(tmux, RPC), link)
     try:

@@ -6,9 +6,9 @@ import signal
 import sys
 import time
 
-from termvis import files, paths
 from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar.address import INLET, LOCK, RPC, address, is_listening
+from termvis.system import files, paths
 
 #: The sidecar's exit status when it wants to be started again at once.
 RESTART = 75

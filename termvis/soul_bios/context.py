@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from termvis.wire import Instant, Limits, Record
+from termvis.data.wire import Instant, Limits, Record
 
 HostId = Literal["gemini", "codex", "claude-code", "copilot", "opencode", "generic"]
 Mode = Literal["plan", "build", "chat", "review", "unspecified"]

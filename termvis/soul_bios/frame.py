@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Literal
 
+from termvis.data.wire import Instant, Limits, Record, Unit
 from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.signals import SignalEvent
-from termvis.wire import Instant, Limits, Record, Unit
 
 PresenceMode = Literal["dormant", "ambient", "attentive", "foreground"]
 Face = Literal["idle", "blink", "think", "speak", "smile", "warn"]

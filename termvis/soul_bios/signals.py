@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Literal
 from uuid import uuid4
 
-from termvis.wire import Instant, Limits, Record, Unit
+from termvis.data.wire import Instant, Limits, Record, Unit
 
 Source = Literal["user.input", "host.lifecycle", "tool.output", "file.change", "telemetry", "memory"]
 

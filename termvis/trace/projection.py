@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from termvis.data.wire import Json
 from termvis.emulator.cast import Event, read_checked_cast
-from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
+from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
 from termvis.trace.tracer import FrameTracer
-from termvis.wire import Json
 
 
 def project(

@@ -10,14 +10,15 @@ from pathlib import Path
 
 import xxhash
 
-from termvis import files, wire
+from termvis.data import wire
+from termvis.data.wire import Json
 from termvis.emulator.style import Cell
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
-from termvis.trace.index import INDEX, read_index
-from termvis.trace.painter import Painter
-from termvis.trace.recording import DEBOUNCE_MS, MAX_FRAMES
-from termvis.wire import Json
+from termvis.system import files
+from termvis.trace.frames.index import INDEX, read_index
+from termvis.trace.frames.painter import Painter
+from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
 
 #: Output that never pauses gives a frame this often, or each debounce time if that is longer.
 MAX_WAIT_MS = 100

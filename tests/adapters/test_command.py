@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from termvis.adapters import command
 from termvis.adapters.hosts import ADAPTERS, ALIASES
-from termvis.cli import checkups
 from termvis.cli.group import termvis
+from termvis.cli.set_up import checkups
 from termvis.errors import TermvisError
 from tests.tmux_server import TERMVIS
 

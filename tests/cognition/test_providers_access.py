@@ -10,9 +10,9 @@ import pytest
 
 from termvis.cognition.providers import ProviderError, Request, connect, connect_embedder
 from termvis.cognition.providers.addresses import address, proxy_for
-from termvis.config.load import nested
 from termvis.config.providers import CODEX_VARIABLES, NETWORK_VARIABLES, PROVIDERS, variables
 from termvis.config.settings import from_json
+from termvis.config.values import nested
 from tests.cognition.servers import KEY, ModelServer
 
 EVERY_KEY = {defaults.found_by: "1" for defaults in PROVIDERS.values()} | {"OLLAMA_HOST": ":11434"}

@@ -10,7 +10,7 @@ import pytest
 from termvis.cognition.providers import ProviderError, Request, connect
 from termvis.cognition.providers.calls import LASTING_S, PASSING_S
 from termvis.config.settings import from_json
-from termvis.processes import Processes
+from termvis.system.processes import Processes
 
 SCHEMA = {"type": "object", "properties": {"main": {"type": "string", "maxLength": 9}}}
 REQUEST = Request("draft", "Be brief.", "测试 failed. " * 20_000, SCHEMA, 0.4)  # more than a pipe holds

@@ -3,8 +3,8 @@
 import asyncio
 import random
 
-from termvis import wire
 from termvis.cognition import IntelligentEngine, Recollector
+from termvis.data import wire
 from termvis.memory import Memory
 from termvis.soul_bios import Kind, SoulFrame, signal
 

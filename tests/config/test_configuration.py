@@ -10,7 +10,7 @@ from termvis.config import edit
 from termvis.config.load import load, user_file
 from termvis.config.settings import Settings, from_json
 from termvis.errors import TermvisError
-from termvis.panes import tmux_conf
+from termvis.panes.plugin import tmux_conf
 from tests.tmux_server import TERMVIS, environment
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from termvis import paths, wire
+from termvis.data import wire
 from termvis.hosts import catalog, profile
 from termvis.hosts.recognise import recognise
+from termvis.system import paths
 
 BUILT_IN = {name: profile.built_in(name) for name in catalog.files(catalog.BUILT_IN)}
 RULE = '[[rules]]\nname = "{}"\nstate = "working"\nmatch.screen = "busy"\n'

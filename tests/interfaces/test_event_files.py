@@ -2,7 +2,7 @@ import json
 import os
 import random
 
-from termvis.sidecar import event_files
+from termvis.sidecar.api import event_files
 from tests.interfaces.test_json_rpc import noise
 from tests.tmux_server import until
 

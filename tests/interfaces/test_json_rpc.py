@@ -12,12 +12,12 @@ import pytest
 from PIL import Image
 
 from termvis.config.providers import chosen
+from termvis.sidecar.api.operations import guards
+from termvis.sidecar.api.operations.sessions import Sessions
+from termvis.sidecar.api.operations.table import methods
+from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import Client, RpcError
-from termvis.sidecar.operations import guards
-from termvis.sidecar.operations.sessions import Sessions
-from termvis.sidecar.operations.table import methods
-from termvis.sidecar.rpc import Peer
-from termvis.sidecar.souls import Souls
+from termvis.sidecar.souls.registry import Souls
 from tests.live.test_settings import configure
 from tests.soul_bios.test_engine import SCHEMA
 from tests.tmux_server import TERMVIS, until

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from termvis import paths
+from termvis.system import paths
 from tests.interfaces.test_json_rpc import FAILURE
 from tests.live.test_settings import configure
 from tests.tmux_server import TERMVIS, environment, until

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from termvis import paths
-from termvis.panes import tmux_conf
+from termvis.panes.plugin import tmux_conf
+from termvis.system import paths
 from tests.live.test_settings import configure
 from tests.tmux_server import TERMVIS, holds, until
 

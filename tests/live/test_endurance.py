@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import termvis
-from termvis.processes import Processes
+from termvis.system.processes import Processes
 from tests.live.test_all_day import IDLE, WORKING, claude, dialog, show
 from tests.tmux_server import TmuxServer, holds, until
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from termvis import paths
-from termvis.processes import Processes
+from termvis.system import paths
+from termvis.system.processes import Processes
 from tests.tmux_server import TERMVIS, until
 
 FAILURE = {"hook_event_name": "PostToolUseFailure", "tool_input": {"command": "make"}, "error": "Exit code 2"}

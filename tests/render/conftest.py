@@ -1,7 +1,7 @@
 import pytest
 
-from termvis.render.poses import SIZES
-from termvis.render.rail import Rail
+from termvis.render.avatar.poses import SIZES
+from termvis.render.rail.rail import Rail
 from tests.render.scenes import START, TRUECOLOR
 
 

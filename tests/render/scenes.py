@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from termvis.config.load import nested
 from termvis.config.settings import Settings, from_json
+from termvis.config.values import nested
+from termvis.render.view import View
 from termvis.soul_bios import Emotion, Engine, HostContext, Kind, Says, SignalEvent, State, signal
-from termvis.view import View
 
 START = 1_800_000_000.0
 TRUECOLOR = {"COLORTERM": "truecolor"}

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from termvis.render import avatar, avatar_cache, avatar_worker, text_art
-from termvis.render.poses import SIZES, Pose
-from termvis.render.rail import Rail
-from termvis.render.sprites import Character
-from termvis.render.themes import THEMES, Styles
+from termvis.data.text import without_escapes
+from termvis.render.avatar import avatar, text_art, worker
+from termvis.render.avatar import cache as avatar_cache
+from termvis.render.avatar.poses import SIZES, Pose
+from termvis.render.avatar.sprites import Character
+from termvis.render.rail.rail import Rail
+from termvis.render.terminal.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
-from termvis.text import without_escapes
 from tests.render.scenes import START, TRUECOLOR, feeling, story
 
 VIEW = story()["ready"]
@@ -118,11 +119,11 @@ def test_each_depth_has_its_own_colours(cache, term, absent):
 
 
 def test_the_cache_keeps_only_the_newest_files(tmp_path):
-    for age in range(1, avatar_worker.FILES_KEPT + 5):
+    for age in range(1, worker.FILES_KEPT + 5):
         (old := tmp_path / f"{age}.json").touch()
         os.utime(old, (1000 - age, 1000 - age))
-    avatar_worker.store({}, tmp_path / "0.json")
-    assert sorted(int(path.stem) for path in tmp_path.iterdir()) == list(range(avatar_worker.FILES_KEPT))
+    worker.store({}, tmp_path / "0.json")
+    assert sorted(int(path.stem) for path in tmp_path.iterdir()) == list(range(worker.FILES_KEPT))
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from termvis.render import sprites, text_art
-from termvis.render.poses import SIZES, Pose, poses
-from termvis.render.themes import THEMES, Styles
+from termvis.render.avatar import sprites, text_art
+from termvis.render.avatar.poses import SIZES, Pose, poses
+from termvis.render.terminal.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 
 FOLDER = Path(sprites.__file__).with_name("characters")

@@ -7,8 +7,8 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from termvis.render.gallery import LAYOUTS
-from termvis.render.themes import THEMES
+from termvis.render.rail.gallery import LAYOUTS
+from termvis.render.terminal.themes import THEMES
 from termvis.soul_bios import Emotion
 from tests.tmux_server import TERMVIS, Terminal, environment, until
 

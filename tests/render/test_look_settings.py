@@ -2,12 +2,12 @@ from itertools import pairwise
 
 import pytest
 
+from termvis.data.text import without_escapes
 from termvis.errors import TermvisError
-from termvis.render.rail import Rail
+from termvis.render.rail.rail import Rail
+from termvis.render.rail.still import state_named, still_view
 from termvis.render.reader import Reader
-from termvis.render.still import state_named, still_view
 from termvis.soul_bios import Emotion, State
-from termvis.text import without_escapes
 from tests.render.scenes import MONO, START, settings_of, story
 
 VIEWS = story()

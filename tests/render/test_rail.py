@@ -11,14 +11,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from termvis.render.colors import color_depth
-from termvis.render.rail import Rail
+from termvis.data.text import printable, without_escapes
+from termvis.render.rail.rail import Rail
+from termvis.render.rail.rhythm import Rhythm
 from termvis.render.reader import Reader
-from termvis.render.rhythm import Rhythm
-from termvis.render.themes import THEMES
+from termvis.render.terminal.colors import color_depth
+from termvis.render.terminal.themes import THEMES
 from termvis.soul_bios import Kind, Says, SignalEvent, State
 from termvis.soul_bios.frame import Pulse
-from termvis.text import printable, without_escapes
 from tests.render.scenes import ASCII, MONO, START, TRUECOLOR, Session, settings_of, story
 
 pytestmark = pytest.mark.usefixtures("avatars")
@@ -193,7 +193,7 @@ def test_colour_depth(environ, depth):
 
 
 def test_the_rail_imports_nothing_heavy():
-    code = """import sys, termvis.render.rail as r, termvis.render.reader
+    code = """import sys, termvis.render.rail.rail as r, termvis.render.reader
 r.Rail({"TMUX": "x"}).paint(None, 0, 36, 40)
 print(*{"pydantic", "httpx", "click", "rich.console", "PIL", "chafa"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"

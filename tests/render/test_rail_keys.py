@@ -2,7 +2,7 @@ import pytest
 
 from termvis.cli.rail_keys import RailKeys
 from termvis.config import remembered
-from termvis.render.rail import Rail
+from termvis.render.rail.rail import Rail
 
 
 @pytest.mark.parametrize(

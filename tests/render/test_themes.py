@@ -2,10 +2,10 @@ import pyte
 import pytest
 from rich.color import Color
 
-from termvis.render.colors import contrast, nearest_of_256
-from termvis.render.look import Look
-from termvis.render.rail import Rail
-from termvis.render.themes import DECORATIONS, THEMES
+from termvis.render.rail.look import Look
+from termvis.render.rail.rail import Rail
+from termvis.render.terminal.colors import contrast, nearest_of_256
+from termvis.render.terminal.themes import DECORATIONS, THEMES
 from tests.render.scenes import MONO, START, TRUECOLOR, settings_of, story
 
 DARK = ["#000000", "#1e1e1e", "#002b36", "#282a36", "#2e3440", "#300a24"]

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termvis import paths, wire
+from termvis.data import wire
 from termvis.soul_bios import Emotion, Engine, HostContext, Kind, Says, SignalEvent, SoulFrame, State, signal
+from termvis.system import paths
 
 START = 1_800_000_000.0
 SCHEMA = jsonschema.Draft202012Validator(

@@ -6,10 +6,10 @@ from PIL import Image, ImageChops, ImageDraw
 
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
-from termvis.trace.index import read_index
-from termvis.trace.painter import BACKGROUND, FOREGROUND, Painter
+from termvis.trace.frames.index import read_index
+from termvis.trace.frames.painter import BACKGROUND, FOREGROUND, Painter
+from termvis.trace.frames.shapes import HEIGHT, WIDTH
 from termvis.trace.projection import project
-from termvis.trace.shapes import HEIGHT, WIDTH
 from termvis.trace.tracer import FrameTracer
 from tests.trace.traces import timeless
 

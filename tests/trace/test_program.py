@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from termvis.emulator.cast import read_cast
-from termvis.trace.answers import Answers
-from termvis.trace.recording import Framing, Recording
+from termvis.trace.recorder.answers import Answers
+from termvis.trace.recorder.recording import Framing, Recording
 from tests.tmux_server import TERMVIS, Terminal, environment, until
 from tests.trace.traces import frames, last_frame, matches, output, record, soul, timeless
 

@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from termvis.errors import TermvisError
-from termvis.trace import recording
-from termvis.trace.index import read_index
+from termvis.trace.frames.index import read_index
+from termvis.trace.recorder import recording
 
 
 def test_a_trace_ends_at_its_limit_and_what_came_before_opens(tmp_path, monkeypatch):

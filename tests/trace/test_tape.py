@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 from termvis.errors import TermvisError
-from termvis.processes import Processes
-from termvis.trace.index import read_index
-from termvis.trace.shapes import HEIGHT, WIDTH
-from termvis.trace.tape import read_tape
+from termvis.system.processes import Processes
+from termvis.trace.frames.index import read_index
+from termvis.trace.frames.shapes import HEIGHT, WIDTH
+from termvis.trace.tapes.tape import read_tape
 from tests.tmux_server import TERMVIS, environment, until
 from tests.trace.traces import frames, last_frame, output, record
 

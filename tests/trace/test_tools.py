@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 
 from termvis.errors import TermvisError
 from termvis.mcp import permission, trace_tools
-from termvis.processes import Processes
+from termvis.system.processes import Processes
 from tests.tmux_server import TERMVIS, environment, until
 
 

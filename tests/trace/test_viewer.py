@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from termvis.errors import TermvisError
-from termvis.trace.index import read_index
+from termvis.trace.frames.index import read_index
 from termvis.trace.projection import project
 from termvis.trace.viewer.page import write_viewer
 

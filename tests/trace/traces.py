@@ -5,7 +5,7 @@ import subprocess
 
 from termvis.emulator.cast import read_cast
 from termvis.emulator.terminal import Emulator
-from termvis.trace.index import read_index
+from termvis.trace.frames.index import read_index
 from tests.emulator.twins import Twins
 from tests.tmux_server import TERMVIS, environment
 

@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from termvis import text
 from termvis.cognition.providers.calls import LASTING_S, PASSING_S, ProviderError, Spend
 from termvis.config import providers
 from termvis.config.settings import Embedding, Llm, Settings
+from termvis.data import text
 
 
 @dataclass(frozen=True)

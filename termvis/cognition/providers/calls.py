@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
-from termvis.wire import Json
 
 #: How long to leave a provider alone after trouble that passes, and after trouble that needs the user.
 PASSING_S = 30.0

@@ -27,8 +27,8 @@ from termvis.cognition.providers.failures import message_in
 from termvis.cognition.providers.schema import checked, portable
 from termvis.config.providers import CODEX_VARIABLES
 from termvis.config.settings import Llm
+from termvis.data.untrusted import parse_json
 from termvis.errors import TermvisError
-from termvis.untrusted import parse_json
 
 #: Read-only limits what a tool may do, but not what it reads or fetches; so the tools go too. As of Codex 0.177.
 _FEATURES_OFF = ("shell_tool", "view_image", "apps", "plugins", "hooks", "image_generation")

@@ -4,7 +4,7 @@ import re
 
 from termvis.cognition.providers.calls import Answer, Request, token_count
 from termvis.cognition.providers.schema import for_grammar, in_words, portable
-from termvis.wire import Json
+from termvis.data.wire import Json
 
 _CUT_SHORT = "was cut short; raise cognition.llm.maxTokens"
 

@@ -7,7 +7,7 @@ from termvis.cognition.providers.addresses import address
 from termvis.cognition.providers.endpoint import Endpoint
 from termvis.config.providers import PROVIDERS
 from termvis.config.settings import Embedding
-from termvis.wire import Json
+from termvis.data.wire import Json
 
 _BATCH = 64
 _MAX_BYTES = 16 * 2**20

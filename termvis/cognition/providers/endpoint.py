@@ -16,9 +16,9 @@ from termvis.cognition.providers.access import Access
 from termvis.cognition.providers.addresses import is_providers_own, proxy_for
 from termvis.cognition.providers.calls import LASTING_S, MAX_REPLY_BYTES, PASSING_S, ProviderError
 from termvis.cognition.providers.failures import PassingError, failure, message_in
+from termvis.data.untrusted import parse_json
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
-from termvis.untrusted import parse_json
-from termvis.wire import Json
 
 if TYPE_CHECKING:
     import httpx

@@ -8,8 +8,8 @@ from email.utils import parsedate_to_datetime
 
 from termvis.cognition.providers.access import Access
 from termvis.cognition.providers.calls import LASTING_S, PASSING_S, ProviderError
+from termvis.data.untrusted import parse_json
 from termvis.errors import TermvisError
-from termvis.untrusted import parse_json
 
 _LONGEST_WAIT_S = 86_400.0
 #: These come as 429 or 400, but no wait ends them.

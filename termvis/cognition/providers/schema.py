@@ -7,9 +7,9 @@ from uuid import uuid4
 
 from termvis.cognition.providers.access import Access
 from termvis.cognition.providers.calls import Answer, ProviderError, Reply
+from termvis.data.untrusted import parse_json
+from termvis.data.wire import Json
 from termvis.errors import TermvisError
-from termvis.untrusted import parse_json
-from termvis.wire import Json
 
 _BOUNDS = (
     "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
-from termvis import wire
+from termvis.data import wire
+from termvis.data.wire import Limits
 from termvis.errors import TermvisError
-from termvis.render.colors import Depth, color_depth
-from termvis.render.finish import is_ascii_only
 from termvis.render.pictures import queries
 from termvis.render.pictures.queries import Graphics, PixelProtocol, TmuxServer
-from termvis.wire import Limits
+from termvis.render.terminal.colors import Depth, color_depth
+from termvis.render.terminal.finish import is_ascii_only
 
 UnicodeLevel = Literal["ascii", "unicode-basic", "unicode-wide"]
 #: How long a terminal may take to answer. An answer that comes later would land at the user's prompt.

@@ -8,13 +8,13 @@ from math import ceil
 from PIL import Image
 
 from termvis.config.settings import PictureMode, Settings
+from termvis.data.text import printable
+from termvis.data.wire import Json
+from termvis.render.avatar.poses import Size
 from termvis.render.pictures import images, protocols, symbols
 from termvis.render.pictures.capabilities import Capabilities
 from termvis.render.pictures.engines import ChafaError, find_chafa
 from termvis.render.pictures.sources import Framing
-from termvis.render.poses import Size
-from termvis.text import printable
-from termvis.wire import Json
 
 LARGEST = Size(500, 250)
 _PIXEL_MODES = ("kitty", "iterm", "sixels")

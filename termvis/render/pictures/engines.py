@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from termvis.config.settings import Render
+from termvis.data.text import excerpt
 from termvis.errors import TermvisError
-from termvis.render.poses import Size
-from termvis.text import excerpt
+from termvis.render.avatar.poses import Size
 
 if TYPE_CHECKING:
     from PIL.Image import Image

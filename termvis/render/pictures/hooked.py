@@ -5,13 +5,13 @@ import re
 import sys
 from dataclasses import replace
 
-from termvis import wire
 from termvis.config.settings import Settings, from_json
+from termvis.data import wire
 from termvis.errors import TermvisError
-from termvis.plugins import Plugins
 from termvis.render.pictures.capabilities import Capabilities
 from termvis.render.pictures.chain import Picture, render_image
 from termvis.render.pictures.sources import Framing
+from termvis.system.plugins import Plugins
 
 _OSC = r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?"
 

@@ -6,7 +6,7 @@ chafa would send raw pixels, many times the bytes, and before 1.14 it cannot get
 from base64 import b64encode
 from zlib import crc32
 
-from termvis.render.poses import Size
+from termvis.render.avatar.poses import Size
 
 _CHUNK = 4096
 _PLACEHOLDER = "\U0010eeee"

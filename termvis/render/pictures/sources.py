@@ -4,10 +4,10 @@ import os
 from typing import NamedTuple
 
 from termvis.config.settings import Fit, Life, Scale
+from termvis.data.text import printable
 from termvis.errors import TermvisError
-from termvis.render.poses import Size
+from termvis.render.avatar.poses import Size
 from termvis.soul_bios.frame import Emotion
-from termvis.text import printable
 
 FORMATS = "PNG, JPEG, GIF, WebP or SVG"
 RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")

@@ -5,13 +5,13 @@ import re
 from PIL import Image, ImageOps
 
 from termvis.config.settings import Render
-from termvis.render.cells import Cell
-from termvis.render.colors import Depth, color_code
+from termvis.data.text import without_escapes
+from termvis.render.avatar.poses import Size
 from termvis.render.pictures.engines import Chafa, Colors
 from termvis.render.pictures.images import placed
 from termvis.render.pictures.sources import Framing
-from termvis.render.poses import Size
-from termvis.text import without_escapes
+from termvis.render.terminal.cells import Cell
+from termvis.render.terminal.colors import Depth, color_code
 
 #: chafa matches its symbols against this many pixels a cell, each way. Any other size would be blurred to fit.
 _CELL_PIXELS = 8

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
+from termvis.data.wire import Json
 from termvis.emulator.cast import read_cast
 from termvis.emulator.style import PLAIN, Cell, Style
 from termvis.emulator.terminal import Emulator
-from termvis.trace import shapes
-from termvis.trace.painter import appearance
-from termvis.wire import Json
+from termvis.trace.frames import shapes
+from termvis.trace.frames.painter import appearance
 
 #: A chunk ends at either limit, which keeps its unpacking to a few milliseconds.
 _CHUNK_FRAMES, _CHUNK_CHARACTERS = 128, 150_000

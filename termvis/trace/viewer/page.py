@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 
 from termvis.errors import TermvisError
-from termvis.files import private
-from termvis.trace import shapes
+from termvis.system.files import private
+from termvis.trace.frames import shapes
 from termvis.trace.viewer.moments import Pictures, Screens
 from termvis.trace.viewer.source import read_source
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, NamedTuple
 
-from termvis import wire
+from termvis.data import wire
+from termvis.data.wire import Json, Limits
 from termvis.errors import TermvisError
-from termvis.trace.index import INDEX, read_index, read_rows
+from termvis.trace.frames.index import INDEX, read_index, read_rows
 from termvis.trace.projection import project
-from termvis.trace.recording import CAST, FRAMES, SOUL
-from termvis.wire import Json, Limits
+from termvis.trace.recorder.recording import CAST, FRAMES, SOUL
 
 _Milliseconds = Annotated[float, Limits(ge=0, le=8e15)]  # a browser's dates end there
 _Count = Annotated[int, Limits(ge=0)]

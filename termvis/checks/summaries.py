@@ -1,0 +1,183 @@
+"""The summaries that test runners and compilers print, one for each run."""
+
+import re
+import shlex
+from collections import Counter
+from typing import NamedTuple
+
+from termvis.checks.runners import Mark, marks
+from termvis.data.text import without_escapes
+
+
+class Summary(NamedTuple):
+    runner: str
+    ok: bool
+    counts: dict[str, int]  # passed, failed, errors, skipped, warnings
+    culprit: str  # the first test or error that it names
+    line: str  # what the run is known by while it grows and scrolls
+    row: int  # its summary's, or its latest part's: the run shows for as long as this row does
+    source: str  # the output that it sums up
+    ends_with_make: bool  # with its complaint
+
+
+#: Of longer output, only this many characters at each end are read.
+ENDS = 128 * 1024
+#: make's complaint follows the summary that caused it within this many rows.
+_TRAILING_ROWS = 8
+
+_PROMPT = (
+    r"(?!❯ .*(?::\d+:\d+$|\(\d+ test)|# (?:Subtest:|tests \d|suites \d))"  # vitest's and node's own rows
+    r"(?:\(\S{1,40}\) )?(?:[$#%❯➜λ›»](?: |$)|[╰└]─|\S{0,80} ?[❯➜λ] "
+    r"|(?:\[?[\w.-]{1,40}@[\w.-]{1,60}|[~/]|\w{0,4}sh-\d)[^'\"‘`<]{0,120}?[$#%>](?: |$)|[\w.-]{1,40}[$%] )"
+)
+_JS_ERROR = r"^\w*Error\b.*"
+#: The row that names the first failure, and the row after it that says why.
+_CULPRITS = {
+    "pytest": (r"^(?:FAILED|ERROR) (?!collecting|at )(\S.*)|^(\S+::\S+) FAILED\b(?![\s\S]*^FAILED )", ""),
+    "unittest": (r"^(?:FAIL|ERROR): (.+)", r"^[\w.]+(?:Error|Exception)\b.*"),
+    "jest": (r"^● (?!Console$)(.+)", r"^.+"),
+    "vitest": (r"^FAIL +(.+)", _JS_ERROR),
+    "mocha": (r"^1\) (.+)", ""),
+    "node": (r"^(?:✖|not ok \d+ -) (.+)", _JS_ERROR),
+    "go": (r"^(?:--- FAIL: (\S+)|(\S+\.go:\d+:\d+: .+))", r"^\S+_test\.go:\d+: .+"),
+    "cargo": (r"^(?:thread '(.{1,200}?)'.{0,12} panicked at.*|(error(?:\[E\d+\])?: .+))", r"(?<=\A\n)(?!--> ).+"),
+    "tsc": (r"^(.*error TS\d.*)", ""),
+    "gcc": (r"^(.*(?:: error|: fatal error|undefined reference to).*)", ""),
+    "make": (r"^(.*\*\*\* .+)", ""),
+    "mypy": (r"^(\S+: error: .+)", ""),
+    "ruff": (r"^((?:\S+:\d+:\d+: )?[A-Z]{1,5}\d{3,4} .+)", ""),
+    "eslint": (r"^(\d+:\d+ +error .+)", ""),
+}
+
+
+def find_all(output: str, running: bool = False) -> list[Summary]:
+    """The runs on a screen, in order.
+
+    Nothing marks the end of a good `go test` or `cargo test`. If the caller knows that the last command is
+    still `running`, such a run is held back.
+    """
+    rows = _rows(output)
+    found = []
+    for start, run in _runs(rows):
+        first, last = run[0], run[-1]
+        if first.form.runner == "make" and start == 0 and first.row < _TRAILING_ROWS < len(rows) - last.row:
+            continue  # the rest of its run has scrolled away
+        summary = _summary(rows, start, run)
+        unfinished = running and last.form.place in ("first", "part") and not _after_prompt(rows, last.row, len(rows))
+        if summary and not (summary.ok and unfinished):
+            found.append(summary)
+    return found
+
+
+def overall(output: str) -> Summary | None:
+    """The verdict on one command's output: its first failure, or else its last run."""
+    if len(output) > 2 * ENDS:
+        head, tail = output[:ENDS].rpartition("\n")[0], output[-ENDS:].partition("\n")[2]
+        output = f"{head}\n\n{tail}"
+    rows = _rows(output)
+    summary = None
+    for start, run in _runs(rows):
+        summary = _summary(rows, start, run) or summary
+        if summary and not summary.ok:
+            break
+    return summary
+
+
+def _rows(output: str) -> list[str]:
+    if "\x1b" in output:
+        output = without_escapes(output)
+    # What follows a carriage return has overwritten a progress bar.
+    return [row.rstrip().rpartition("\r")[2].lstrip() for row in output.split("\n")]
+
+
+def _after_prompt(rows: list[str], start: int, end: int) -> int:
+    """The row after the last shell prompt in this range, or 0."""
+    return next((row + 1 for row in reversed(range(start, end)) if re.match(_PROMPT, rows[row])), 0)
+
+
+def _runs(rows: list[str]) -> list[tuple[int, list[Mark]]]:
+    """The marks of each run, with the row at which its output starts."""
+    runs: list[tuple[int, list[Mark]]] = []
+    end = 0
+    for mark in marks(rows):
+        prompt = _after_prompt(rows, end, mark.row)
+        if runs and not prompt and _continues(runs[-1][1], mark):
+            runs[-1][1].append(mark)
+        else:
+            runs.append((prompt or end, [mark]))
+        end = mark.last_row + 1
+    return runs
+
+
+def _continues(run: list[Mark], mark: Mark) -> bool:
+    last = run[-1]
+    if mark.form.runner == "make":
+        return last.verdict == "failed"
+    if mark.form.place in ("whole", "first") or last.form.place in ("whole", "last"):
+        return False
+    return mark.form.runner == run[0].form.runner or last.form.runner == "make"  # make -j and -k go on
+
+
+def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
+    """None while the run has not failed and has more to say."""
+    first, last = run[0], run[-1]
+    ok = all(mark.verdict != "failed" for mark in run)
+    if (ok and last.verdict == "more") or all(mark.form.place == "echo" for mark in run):
+        return None
+    runner = first.form.runner
+    totals: Counter[str] = Counter()
+    for mark in [mark for mark in run if mark.form.place == "last"] or run:
+        totals.update(mark.counts)
+    counts = {key: count for key, count in totals.items() if count or key == "passed"}
+    if first.form.place == "whole":
+        line, row = first.line, first.row
+    else:
+        # No one row lasts from such a run's first part until its last has scrolled away.
+        line, row = f"{'build' if runner in ('gcc', 'make') else runner} {'ok' if ok else 'failed'}", last.row
+    source = "\n".join(rows[start : last.last_row + 1])
+    culprit = "" if ok else _culprit(runner, source)
+    return Summary(runner, ok, counts, culprit, line, row, source, last.form.runner == "make")
+
+
+def _culprit(runner: str, source: str) -> str:
+    what, why = _CULPRITS[runner]
+    if not (named := re.search(what, source, re.MULTILINE)):
+        return ""
+    reason = re.search(why, source[named.end() : named.end() + 2000], re.MULTILINE) if why else None
+    name = next(group for group in named.groups() if group)
+    return " ".join((f"{name} - {reason[0]}" if reason else name).split())
+
+
+_DISPLAYS = (
+    r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|sed|g?awk|cut|sort|uniq|wc|tr|jq|diff|zcat|strings"
+    r"|n?vim?|view|nano|man|echo|printf|ls|tee|column|journalctl|cd|pushd|popd|pwd|true|sleep|find(?!.* -(?:exec|ok))"
+    r"|git(?: -[Cc] \S+| --\S+)* (?:log|show|diff|grep|blame|status|cat-file)|gh (?:run|pr|issue) (?:view|diff|list)"
+    r"|(?:docker|docker compose|podman|kubectl) logs|tmux capture-pane)(?: |$)"
+)
+_PREFIXES = r"(?:(?:\w+=\S*|sudo|time|command|env|xargs(?: -\S+)*|[{}!]|do|done|if|then|else|fi)(?: |$))*(?:\S*/)?"
+_LONGEST_COMMAND = 4096
+
+
+def runs_checks(command: str) -> bool:
+    """False where every part of the command only displays text, such as an old log."""
+    if len(command) > _LONGEST_COMMAND or "$(" in command:
+        return True
+    lexer = shlex.shlex(re.sub(r"\d?>&\d|&>|\\\n", " ", command), posix=True, punctuation_chars="();|&\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    parts: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word and not word.strip("();|&\n"):
+                parts.append([])
+            else:
+                parts[-1].append(word)
+    except ValueError:  # a host cut the command short inside quotes, so what follows is unknown
+        return True
+    return not any(parts) or any(_runs_program(words) for words in parts if words)
+
+
+def _runs_program(words: list[str]) -> bool:
+    if len(words) == 3 and re.fullmatch(r"(?:\S*/)?(?:ba|z|da)?sh -l?c", " ".join(words[:2])):
+        return runs_checks(words[2])
+    program = re.sub(_PREFIXES, "", " ".join(word.replace(" ", "_") for word in words), count=1)
+    return bool(program) and words[0] != "for" and not re.match(_DISPLAYS, program)

@@ -1,0 +1,1 @@
+"""The commands that connect hosts and programs."""

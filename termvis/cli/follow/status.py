@@ -1,0 +1,14 @@
+import click
+
+from termvis.cli import parameters
+from termvis.cli.follow import overview
+
+
+@click.command("status")
+@parameters.as_json
+def command(as_json: bool) -> None:
+    """List every host on this tmux server, with those that need you first.
+
+    With the plugin loaded, that includes the hosts that were started without termvis.
+    """
+    overview.status(as_json)

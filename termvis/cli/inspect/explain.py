@@ -1,0 +1,91 @@
+import json
+from collections.abc import Iterator
+
+import click
+
+from termvis.cli import parameters
+from termvis.cli.target import choose_host
+from termvis.data import wire
+from termvis.data.text import printable
+from termvis.data.wire import Json
+from termvis.panes.tmux import Tmux
+from termvis.sidecar.client import Client
+from termvis.soul_bios import SignalEvent, SoulFrame
+from termvis.system import files
+
+
+@click.command("explain")
+@parameters.target
+@parameters.as_json
+@click.option("--save", metavar="FILE", help="Save the screen, redacted, as a recording that `termvis replay` reads.")
+def command(target: str | None, as_json: bool, save: str | None) -> None:
+    """Show the rule that decided a host's state, the lines that it matched, what made the mood, and what
+    was last sent to a model."""
+    tmux = Tmux.current()
+    pane = choose_host(tmux, target, watch=False)
+    with Client.of(tmux) as client:
+        why = client.call("host.explain", {"pane": pane})
+    if save:
+        files.write_text(save, _recording(why))
+        click.echo(f"Saved {save}. Secrets of known shapes are gone; read it before you share it.", err=True)
+    click.echo(json.dumps(why, indent=2) if as_json else "\n".join(_report(pane, why)))
+
+
+def describe(signal: SignalEvent) -> str:
+    return printable(" ".join([signal.kind, *(f"{key}={value!r}" for key, value in signal.payload.items())]))[:200]
+
+
+def _report(pane: str, why: Json) -> Iterator[str]:
+    frame = wire.decode(SoulFrame, why["frame"])
+    host, mood = frame.host, frame.mood
+    lasted = frame.ts - (host.since or frame.ts)
+    yield f"{host.name} in {pane} has been {host.state} for {lasted:.0f} s ({'piped' if why['piped'] else 'polled'})."
+    if why["profileIsStale"]:
+        yield f"  The {why['profile']} profile has fitted no screen so far, so the generic one reads it."
+    if rule := why["rule"]:
+        yield f"  Rule {rule['name']} of the {why['profile']} profile (seen in {rule['seen'] or 'any version'})."
+        for region, lines in rule["matched"].items():
+            yield f"  It matched the {region.replace('_', ' ')}{':' if lines else '.'}"
+            yield from (f"    | {printable(line)}" for line in lines)
+    elif why["suspended"]:
+        yield "  It is suspended, which counts as idle. `fg` resumes it."
+    else:
+        yield "  The screen is unrecognised, so the last state holds. `termvis explain --save FILE` keeps it."
+    yield ""
+    yield (
+        f"The mood is {', '.join(mood.tags)} (V {mood.valence:+z.2f}, A {mood.arousal:.2f}, D {mood.dominance:.2f}), "
+        f"and the face {frame.expression.emotion}."
+    )
+    for step in why["steps"]:
+        signal = wire.decode(SignalEvent, step["signal"])
+        yield f"  {frame.ts - signal.ts:5.0f} s ago  {describe(signal)}"
+        yield "               {}: V {:+z.2f}, A {:+z.2f}, D {:+z.2f}".format(" + ".join(step["rules"]), *step["change"])
+    yield "  Since then it has been relaxing (mood:relax)." if why["steps"] else "  No signal has moved it."
+    yield from _speech(frame, why["speech"])
+    yield from (f"\n{line}" for line in why["notes"])
+
+
+def _speech(frame: SoulFrame, speech: Json) -> Iterator[str]:
+    grounds = frame.provenance
+    yield ""
+    if frame.says:
+        yield f"It says, in the {frame.says.source}'s words: {printable(frame.says.main)}"
+    if frame.says and grounds.llm_run_ids:
+        yield f"  Runs {', '.join(grounds.llm_run_ids)}"
+        yield "  " + ", ".join(f"{stage} {ms} ms" for stage, ms in grounds.stage_elapsed.items())
+    if grounds.memory_refs:
+        yield f"It recalls {', '.join(grounds.memory_refs)}; see `termvis memory list`."
+    yield f"Model: {speech['model']}{speech['why'] and '; '}{printable(speech['why'])}."
+    for request in speech["sent"]:
+        yield f"\nSent to the model for the {request['stage']} stage:"
+        yield from (f"  > {printable(line)}" for line in [*request["system"].splitlines(), request["user"]])
+
+
+def _recording(why: Json) -> str:
+    screen = why["screen"] or {"cols": 80, "lines": [""], "title": "", "cursor": [0, 0]}
+    x, y = screen["cursor"]
+    header = {"version": 2, "width": screen["cols"], "height": len(screen["lines"]), "command": why["profile"]}
+    reports = "".join(f"\x1b]{report}\x07" for report in [f"0;{screen['title']}", *why["reports"]])
+    rows = "".join(f"\x1b[{row}H{line}" for row, line in enumerate(screen["lines"], 1))
+    event = [0.0, "o", f"{reports}\x1b[?7l{rows}\x1b[{y + 1};{x + 1}H"]
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in (header, event))

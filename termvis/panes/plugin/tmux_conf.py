@@ -1,0 +1,64 @@
+"""The line in the user's tmux.conf that loads the plugin."""
+
+import os
+import re
+import shlex
+import sys
+
+from termvis.panes.tmux import Tmux, literal
+from termvis.system import files, paths
+
+_ARGUMENTS = ["-P", "-m", "termvis", "plugin", "load"]
+
+
+def path() -> str:
+    places = [os.path.expanduser("~/.tmux.conf"), os.path.join(os.path.dirname(paths.config_dir()), "tmux/tmux.conf")]
+    return next(filter(os.path.exists, places), places[0])
+
+
+def plugin_line() -> str:
+    return f"run-shell -b {shlex.quote(_loader())}"
+
+
+def loads_plugin() -> bool:
+    text = _without_dead_lines(_text())
+    return bool(re.search(r"(?m)^[^#\n]*(termvis\.tmux|@plugin.*termvis)|^(?![ \t]*#).*termvis plugin load", text))
+
+
+def has_dead_line() -> bool:
+    """One for an installation that is gone."""
+    return _without_dead_lines(text := _text()) != text
+
+
+def add_plugin(running: Tmux | None) -> None:
+    text = _without_dead_lines(_text())
+    line_end = "\n" if text and not text.endswith("\n") else ""
+    files.write_text(path(), f"{text}{line_end}{plugin_line()}\n")
+    if running:
+        running.run(["run-shell", "-b", _loader()])
+
+
+def _loader() -> str:
+    """By the Python's path, which stays as it is through upgrades, and needs no PATH."""
+    return literal(shlex.join([sys.executable, *_ARGUMENTS]))
+
+
+def _without_dead_lines(text: str) -> str:
+    return "".join(line for line in text.splitlines(keepends=True) if not _is_dead(line))
+
+
+def _is_dead(line: str) -> bool:
+    try:
+        command, *_, loader = shlex.split(line, comments=True)
+        program, *arguments = shlex.split(loader.replace("##", "#"))
+    except ValueError:  # no line of ours
+        return False
+    if command not in ("run", "run-shell") or not os.path.isabs(program := os.path.expanduser(program)):
+        return False
+    if arguments == _ARGUMENTS and program != sys.executable:
+        return not (os.path.exists(program) and os.path.exists(os.path.join(os.path.dirname(program), "termvis")))
+    return program.endswith("/termvis.tmux") and not os.path.exists(program)
+
+
+def _text() -> str:
+    return files.read_text(path(), "utf-8") if os.path.exists(path()) else ""

@@ -1,0 +1,1 @@
+"""A rail's pane: where it goes, opening it and closing it."""

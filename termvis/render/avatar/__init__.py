@@ -1,0 +1,1 @@
+"""The avatar: its characters, and rendering them once into a cache."""

@@ -1,0 +1,1 @@
+"""The rail: its parts, their layout and their motion."""

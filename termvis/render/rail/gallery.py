@@ -1,0 +1,81 @@
+"""Every layout, emotion and theme, drawn from a sample turn that goes through the real engine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+
+from termvis.config.settings import Settings, ThemeName
+from termvis.render.rail.look import Look
+from termvis.render.rail.rail import Rail, settled
+from termvis.render.terminal.cells import Line, blank, cells, centre, fit
+from termvis.render.terminal.screen import printed
+from termvis.render.view import View
+from termvis.soul_bios import Emotion, Engine, HostContext, Kind, State, signal
+
+#: Columns, rows, and how many steps of the turn it shows.
+LAYOUTS = {"wide": (42, 36, 4), "narrow": (30, 24, 6), "short": (32, 13, 2), "strip": (90, 4, 4)}
+_THEME_SAMPLE = (32, 24, 4)
+_TESTS = {"command": "pytest", "runner": "pytest"}
+_TURN: tuple[tuple[State, Kind, dict[str, object]], ...] = (
+    (State.WORKING, Kind.USER_SUBMIT, {"text": "fix the rounding"}),
+    (State.WORKING, Kind.TOOL_START, {"command": "pytest"}),
+    (State.WORKING, Kind.TOOL_FAILURE, {**_TESTS, "failed": 1, "passed": 11}),
+    (State.APPROVAL, Kind.APPROVAL_PENDING, {"command": "rm -r build"}),
+    (State.WORKING, Kind.TOOL_SUCCESS, {**_TESTS, "passed": 12}),
+    (State.IDLE, Kind.TURN_COMPLETE, {"seconds": 60}),
+)
+_STEP_S = 12
+_GAP = 2
+
+Tile = list[Line]
+
+
+class Gallery:
+    """Each method gives tiles with captions, side by side as far as `cols` allows."""
+
+    def __init__(self, environ: Mapping[str, str], settings: Settings, cols: int) -> None:
+        self._environ, self._settings, self._cols = environ, settings, cols
+
+    def layouts(self, names: Sequence[str]) -> Iterator[str]:
+        return self._shelves([self._rail(name, self._settings, *LAYOUTS[name]) for name in names])
+
+    def themes(self, names: Sequence[ThemeName]) -> Iterator[str]:
+        themed = {name: replace(self._settings, theme=replace(self._settings.theme, name=name)) for name in names}
+        return self._shelves([self._rail(name, settings, *_THEME_SAMPLE) for name, settings in themed.items()])
+
+    def emotions(self, names: Sequence[str]) -> Iterator[str]:
+        look = Look(self._environ, self._settings)
+        size = next((size for size in look.avatar.sizes if size.cols <= self._cols), None)
+        tiles = []
+        for name in names:
+            picture = settled(look, partial(look.avatar.rows, Emotion(name), size, size.cols), 0) if size else []
+            tiles.append([centre(cells(name), size.cols if size else self._cols), *picture])
+        return self._shelves(tiles)
+
+    def _rail(self, name: str, settings: Settings, cols: int, rows: int, steps: int) -> Tile:
+        view, cols = _sample(steps), min(cols, self._cols)
+        lines = Rail(self._environ, settings).lines(view, view.frame.ts + _STEP_S, cols, rows)
+        return [fit(cells(f" {name}, {cols}x{rows}"[:cols]), cols), *lines]
+
+    def _shelves(self, tiles: list[Tile]) -> Iterator[str]:
+        while tiles:
+            shelf = [tiles.pop(0)]
+            while tiles and sum(len(tile[0]) + _GAP for tile in shelf) + len(tiles[0][0]) <= self._cols:
+                shelf.append(tiles.pop(0))
+            for pieces in zip_longest(*shelf):
+                spaced = (
+                    (piece or blank(len(tile[0]))) + blank(_GAP) for piece, tile in zip(pieces, shelf, strict=True)
+                )
+                yield printed(sum(spaced, ()))
+            yield ""
+
+
+def _sample(steps: int) -> View:
+    engine, now = Engine("sample", 0), 0
+    for state, kind, payload in _TURN[:steps]:
+        now += _STEP_S
+        detail = str(payload["command"]) if kind in (Kind.TOOL_START, Kind.APPROVAL_PENDING) else ""
+        engine.host = HostContext(name="sample", state=state, since=now, detail=detail)
+        engine.ingest([signal(kind, now, **payload)], now)
+    return View(engine.tick(now))

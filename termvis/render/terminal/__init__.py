@@ -1,0 +1,1 @@
+"""Cells, colours and themes, and writing them to a terminal."""

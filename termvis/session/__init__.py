@@ -1,0 +1,1 @@
+"""The one model of a host's work, merged from the sources' Reports."""

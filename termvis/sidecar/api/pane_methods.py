@@ -1,0 +1,137 @@
+"""The JSON-RPC methods that termvis's own commands use."""
+
+from termvis.config.values import nested
+from termvis.data import wire
+from termvis.data.wire import Json
+from termvis.errors import TermvisError
+from termvis.sidecar.api import signal_log
+from termvis.sidecar.api.explanation import explanation
+from termvis.sidecar.api.operations.sessions import Sessions
+from termvis.sidecar.api.rpc import Method, Peer
+from termvis.sidecar.client import NO_HOST, RpcError
+from termvis.sidecar.souls.registry import Soul, Viewer
+from termvis.sidecar.watching import host_list
+from termvis.sidecar.watching.watch import Watch
+from termvis.sidecar.watching.watcher import Watcher
+from termvis.soul_bios.signals import SignalEvent
+from termvis.system.processes import Processes
+
+
+class PaneMethods:
+    """Their few parameters are checked by hand, so that a sidecar with only rails for clients needs no pydantic."""
+
+    def __init__(self, sessions: Sessions, watcher: Watcher) -> None:
+        self._sessions, self._souls, self._watcher = sessions, sessions.souls, watcher
+        self._tour = host_list.Tour()
+
+    def table(self) -> dict[str, Method]:
+        return {
+            "host.adjust": self.adjust,
+            "host.explain": self.explain,
+            "host.history": self.history,
+            "host.list": self.list_hosts,
+            "host.locate": self.locate,
+            "sidecar.hold": self.hold,
+            "host.next": self.next_host,
+            "host.subscribe": self.follow_hosts,
+            "output.subscribe": self.follow_output,
+            "signal.subscribe": self.follow_signals,
+            "view.subscribe": self.follow_views,
+        }
+
+    async def adjust(self, _: Peer, params: Json) -> Json:
+        given = {f"life.soul.{key}": value for key in ("reply", "session") if (value := _text(params, key))}
+        self._souls.adjust((await self._watch(params)).soul, nested(given))
+        return {"ok": True}
+
+    async def explain(self, _: Peer, params: Json) -> Json:
+        watch = await self._watch(params)
+        notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
+        notes += filter(None, [self._souls.problem_of(watch.soul)])
+        why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
+        return why | {"piped": watch.drain is not None, "suspended": watch.is_suspended, "notes": notes}
+
+    async def history(self, _: Peer, params: Json) -> list[Json]:
+        return [wire.encode(item) for item in (await self._watch(params)).soul.history]
+
+    async def list_hosts(self, _: Peer, params: Json) -> list[Json]:
+        await self._watcher.refresh()
+        return self._rows()
+
+    async def hold(self, _: Peer, params: Json) -> Json:
+        """`termvis sidecar` lends its folder to the souls that have no pane."""
+        self._sessions.folder = _text(params, "cwd") or "/"
+        return {"ok": True}
+
+    async def locate(self, _: Peer, params: Json) -> Json:
+        """The watched pane of the process that asks; none if its pane is not watched."""
+        await self._watcher.refresh()
+        pid, named, watches = _text(params, "pid") or "", _text(params, "pane"), self._watcher.watches
+        processes, panes = Processes(), self._souls.survey.panes.values()
+        ancestry = list(processes.ancestry(int(pid))) if pid.isdecimal() else []
+        pane = next((pane.id for pane in panes if pane.pid in ancestry), named)
+        candidates = [watch for watch in watches.values() if pane in (None, watch.pane.id)]
+        if len(candidates) > 1 or (candidates and not candidates[0].is_ancestor_of(ancestry[0] if ancestry else 0)):
+            raise TermvisError(
+                "it is ambiguous which pane this is from; ask the user for the sessionId, and do not guess"
+            )
+        return {"pane": candidates[0].pane.id if candidates else None}
+
+    async def next_host(self, _: Peer, params: Json) -> Json:
+        await self._watcher.refresh()
+        watch = self._tour.next(self._watcher.watches.values(), self._souls.survey)
+        return {"pane": watch and watch.pane.id}
+
+    async def follow_hosts(self, peer: Peer, params: Json) -> Json:
+        def send() -> None:
+            peer.notify("hosts", {"hosts": self._rows()})
+
+        await self._watcher.refresh()
+        self._watcher.on_change.append(send)
+        peer.on_close.append(lambda: self._watcher.on_change.remove(send))
+        send()
+        return {"ok": True}
+
+    async def follow_views(self, peer: Peer, params: Json) -> Json:
+        soul = (await self._watch(params)).soul
+        self._souls.add_viewer(soul, Viewer(peer, _text(params, "viewer")))
+        return {"sessionId": soul.engine.session_id}
+
+    async def follow_output(self, peer: Peer, params: Json) -> Json:
+        from termvis.sidecar.api import recorders
+
+        watch = await self._watch(params)
+        await recorders.add(peer, watch, self._watcher, self._souls)
+        return {"host": watch.observer.context.name}
+
+    async def follow_signals(self, peer: Peer, params: Json) -> Json:
+        only = (await self._watch(params)).soul if "pane" in params else None
+
+        def forward(soul: Soul, signal: SignalEvent | None) -> None:
+            if signal and only in (None, soul):
+                peer.notify("signal", signal_log.line(soul, signal))
+            elif only is soul:
+                peer.notify("ended", {})
+
+        self._souls.listeners.append(forward)
+        peer.on_close.append(lambda: self._souls.listeners.remove(forward))
+        return {"ok": True}
+
+    def _rows(self) -> list[Json]:
+        return [
+            host_list.row(watch, self._souls.clock()) for watch in host_list.in_order(self._watcher.watches.values())
+        ]
+
+    async def _watch(self, params: Json) -> Watch:
+        await self._watcher.refresh()
+        pane = _text(params, "pane")
+        if pane not in self._watcher.watches:
+            raise RpcError(NO_HOST, f"no host is watched in pane {pane}; start one with `termvis tmux -- COMMAND`")
+        return self._watcher.watches[pane]
+
+
+def _text(params: Json, key: str) -> str | None:
+    value = params.get(key)
+    if value is not None and not isinstance(value, str):
+        raise TermvisError(f"{key} must be a string")
+    return value

@@ -1,0 +1,1 @@
+"""Calling the user to a host that they are not looking at."""

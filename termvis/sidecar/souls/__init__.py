@@ -1,0 +1,1 @@
+"""The souls that a sidecar holds, with their settings, memories and viewers."""

@@ -1,0 +1,1 @@
+"""Following the panes of a tmux server, and publishing what their hosts do."""

@@ -1,0 +1,161 @@
+"""Keeping each rail beside its host, at its size, through whatever the user does to the window."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+from termvis.config import remembered
+from termvis.config.rail_size import WIDEST_RAIL, Placement
+from termvis.errors import TermvisError
+from termvis.panes import options
+from termvis.panes.rail import layout, preferences
+from termvis.panes.rail.geometry import STRIP_ROWS, Pair
+from termvis.panes.survey import Box, Survey
+from termvis.panes.tmux import Command, Tmux
+from termvis.sidecar.souls.registry import Soul, Souls
+
+#: To act on a window that is still changing would shift the user's own splits.
+SETTLE_S = 0.35
+#: Or a rail would get the keys that are typed into its host, and stay behind when it ends.
+_TURNED_OFF = ("synchronize-panes", "remain-on-exit")
+
+log = logging.getLogger(__name__)
+
+
+class _Seen(NamedTuple):
+    host_window: str
+    window_size: tuple[int, int]
+    boxes: dict[str, Box]  # of the rail's window, by pane
+    configured: Placement
+
+    def of(self, pair: Pair) -> "_Seen":
+        """Without the other panes."""
+        return self._replace(boxes={key: box for key, box in self.boxes.items() if key in (pair.host.id, pair.rail.id)})
+
+
+@dataclass
+class _Kept:
+    settled: _Seen
+    latest: _Seen
+    strip_rows: int
+    changed_at: float = inf  # since it was settled
+    was_resized: bool = False
+
+
+class RailPlacement:
+    def __init__(self, tmux: Tmux, souls: Souls) -> None:
+        self._tmux, self._souls = tmux, souls
+        self._kept: dict[str, _Kept] = {}
+        self._met: set[str] = set()  # also rails that cannot be measured yet
+        self.due = inf  # when it needs another survey
+
+    async def keep(self, survey: Survey) -> list[Command]:
+        """After each survey. Returns commands to run."""
+        met, self._met = self._met, {rail.id for rail in survey.rails.values()}
+        self._kept = {rail: kept for rail, kept in self._kept.items() if rail in self._met}
+        commands: list[Command] = [
+            ["set-option", "-p", "-t", rail, name, "off"] for rail in self._met - met for name in _TURNED_OFF
+        ]
+        moves, self.due = list[layout.Move](), inf
+        for host_id, rail in survey.rails.items():
+            host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
+            if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
+                if (kept := self._kept.get(rail.id)) and rail.window_size != kept.latest.window_size:
+                    kept.was_resized, kept.changed_at = True, self._souls.clock()
+                continue
+            pair = Pair(survey, host, preferences.placement(host, soul.values, self._souls.remembered))
+            kept = await self._follow(survey, pair, soul)
+            if self._souls.clock() < kept.changed_at + SETTLE_S:  # or nothing has changed
+                self.due = min(self.due, kept.changed_at + SETTLE_S)
+                continue
+            if _must_move(pair, kept) and pair.has_place:
+                moves.append(layout.Move(host.id, _heir(pair, kept), pair.placement))
+            elif _is_disturbed(pair, kept):
+                commands += pair.refit(kept.strip_rows)
+            self._kept[rail.id] = _Kept(kept.latest, kept.latest, kept.strip_rows)
+        if moves:
+            await _attempt(lambda: layout.move_rails(self._tmux, moves))
+        return commands
+
+    async def _follow(self, survey: Survey, pair: Pair, soul: Soul) -> _Kept:
+        host, rail = pair.host, pair.rail
+        boxes = {pane.id: pane.box for pane in survey.panes.values() if pane.window == rail.window}
+        seen = _Seen(host.window, rail.window_size, boxes, preferences.configured(host, soul.values))
+        rows = rail.height if pair.side == "below" else STRIP_ROWS
+        kept = self._kept.setdefault(rail.id, _Kept(seen, seen, rows))
+        before, kept.latest = kept.latest, seen
+        if seen.of(pair) == before.of(pair):
+            kept.settled = seen if kept.changed_at == inf else kept.settled
+            return kept
+        kept.changed_at = self._souls.clock()
+        kept.was_resized |= seen.window_size != before.window_size
+        if not kept.was_resized and _has_border_moved(pair, before, seen):
+            if not pair.is_column:
+                kept.strip_rows = rail.height
+            elif _is_a_chosen_width(pair):
+                self._souls.remembered |= (dragged := preferences.drag(host, soul.values, rail.width))
+                await _attempt(lambda: remembered.remember(**dragged))
+        return kept
+
+
+async def _attempt(work: Callable[[], None]) -> None:
+    try:
+        await asyncio.to_thread(work)
+    except TermvisError as error:
+        log.warning("%s", error)
+
+
+def _must_move(pair: Pair, kept: _Kept) -> bool:
+    """A rail that the user has taken to another window stays there."""
+    before, now, host, rail = kept.settled, kept.latest, pair.host.id, pair.rail.id
+    if now.host_window not in (before.host_window, pair.rail.window) or now.configured != before.configured:
+        return True
+    if _was_swapped(pair, kept):
+        changed_sides = (now.boxes[host], now.boxes[rail]) == (before.boxes[rail], before.boxes[host])
+        is_home = pair.neighbour is pair.host and pair.side in (pair.placement.side, "below")
+        return not (is_home or (changed_sides and pair.is_column))
+    return _is_disturbed(pair, kept) and pair.has_wrong_shape
+
+
+def _is_disturbed(pair: Pair, kept: _Kept) -> bool:
+    """tmux shares out a change of the window's size among all panes, and gives a closed pane's room to any."""
+    before, now, rail = kept.settled.boxes, kept.latest.boxes, pair.rail.id
+    return kept.was_resized or (before.keys() != now.keys() and before[rail] != now[rail]) or _was_swapped(pair, kept)
+
+
+def _was_swapped(pair: Pair, kept: _Kept) -> bool:
+    """By swap-pane or rotate-window, which leave the layout as it is."""
+    before, now = kept.settled.boxes, kept.latest.boxes
+    if before.keys() != now.keys() or pair.host.id not in now or sorted(before.values()) != sorted(now.values()):
+        return False
+    return any(before[pane.id] != now[pane.id] for pane in (pair.host, pair.rail))
+
+
+def _heir(pair: Pair, kept: _Kept) -> str:
+    """The pane that now stands where the host stood; "" if none does."""
+    stood = kept.settled.boxes.get(pair.host.id)
+    return next((pane for pane, box in kept.latest.boxes.items() if box == stood and pane != pair.rail.id), "")
+
+
+def _has_border_moved(pair: Pair, before: _Seen, now: _Seen) -> bool:
+    """The one between the rail and its neighbour, and no other of theirs."""
+    if pair.side is None or before.boxes.keys() != now.boxes.keys():
+        return False
+    first, second = (pair.rail, pair.neighbour) if pair.side == "left" else (pair.neighbour, pair.rail)
+    first_was, was = before.boxes[first.id], before.boxes[second.id]
+    right, down = first.width - first_was.width, first.height - first_was.height
+    shifted = Box(was.left + right, was.top + down, was.width - right, was.height - down)
+    return bool(right or down) and (first.left, first.top) == (first_was.left, first_was.top) and second.box == shifted
+
+
+def _is_a_chosen_width(pair: Pair) -> bool:
+    """As against our own doing, or a preset layout's, which makes a rail as wide as its host or gives it the rest."""
+    host, width = pair.host, pair.rail.width
+    main = host.options[options.MAIN_WIDTH]  # what the main-vertical layout gives the first pane
+    main_width = str((host.window_size[0] - 1) * int(main[:-1]) // 100) if re.fullmatch(r"\d+%", main) else main
+    is_preset = abs(host.width - width) <= 2 or (host.left, str(host.width)) == (0, main_width)
+    return width != pair.wanted_width and width <= WIDEST_RAIL and not is_preset

@@ -1,0 +1,251 @@
+"""The loop that keeps up with a tmux server: survey the panes, look at the screens that are due, publish."""
+
+import asyncio
+import json
+import logging
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import inf
+
+from termvis.hosts.catalog import GENERIC
+from termvis.panes import capture, options, pipe, survey, wakeup
+from termvis.panes.release import release_pane, release_shell
+from termvis.panes.survey import Survey
+from termvis.panes.tmux import TIMEOUT_S, Command, Tmux, TmuxError
+from termvis.sidecar.address import INLET, address
+from termvis.sidecar.api.raw_socket import readable
+from termvis.sidecar.souls.registry import Souls
+from termvis.sidecar.watching import host_list, publish
+from termvis.sidecar.watching.rail_placement import RailPlacement
+from termvis.sidecar.watching.watch import Profiles, Watch, find_host
+from termvis.system.processes import Processes
+
+#: Between surveys: when some host has no pipe to wake us, when the plugin looks for hosts, and otherwise.
+POLL_S, DISCOVER_S, CHECK_S = 0.7, 2.0, 3.0
+#: A pane that is due this soon shares the tmux call of one that is due now.
+SHARE_S = 0.02
+EXITED_SHOWS_S = 1.0
+#: tmux refuses a command line of more than about 16 kB.
+COMMANDS_IN_A_CALL = 40
+
+log = logging.getLogger(__name__)
+
+
+class Watcher:
+    def __init__(self, tmux: Tmux, souls: Souls, profiles: Profiles) -> None:
+        self.tmux, self.souls, self.profiles = tmux, souls, profiles
+        self.watches: dict[str, Watch] = {}
+        self._exited: dict[str, float] = {}  # panes that still say so, and until when
+        self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
+        self._keeper = RailPlacement(tmux, souls)
+        self._survey_at = -inf
+        self._scanned_at = 0
+        self._surveyed: list[asyncio.Future[None]] = []
+        self._alarm: asyncio.Future[None] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.watches or self._exited) or self._plugin_loaded
+
+    @property
+    def _plugin_loaded(self) -> bool:
+        return any(pane.options[options.PLUGIN] for pane in self.souls.survey.panes.values())
+
+    async def run(self) -> None:
+        """Returns when the server has gone."""
+        await self.ask(wakeup.INSTALL)
+        listening = asyncio.create_task(self._listen())
+        try:
+            while not listening.done():
+                await self._step()
+                await self._sleep()
+        finally:
+            listening.cancel()
+
+    async def refresh(self) -> None:
+        """Returns once all that tmux knows now has been taken in."""
+        self._surveyed.append(done := asyncio.get_running_loop().create_future())
+        self.survey_soon()
+        await done
+
+    def check_for_exits(self) -> None:
+        """A host may end without a word. This costs no tmux call unless one has."""
+        for watch in self.watches.values():
+            try:
+                os.kill(watch.request.pid, 0)
+            except (ProcessLookupError, PermissionError):
+                self.survey_soon()
+
+    def wake(self) -> None:
+        if self._alarm and not self._alarm.done():
+            self._alarm.set_result(None)
+
+    async def ask(self, commands: Sequence[Command], timeout: float | None = TIMEOUT_S) -> str:
+        call = self.tmux.start(*commands)
+        try:
+            with suppress(TimeoutError):  # `finish` reports it
+                async with asyncio.timeout(timeout):
+                    while True:
+                        await readable(call.fd)
+                        if not call.read():
+                            break
+        except asyncio.CancelledError:
+            with suppress(TmuxError):
+                call.finish()
+            raise
+        return call.finish()
+
+    async def _step(self) -> None:
+        waiting, self._surveyed = self._surveyed, []
+        if not -CHECK_S <= self.souls.clock() - self._survey_at < 0:  # also when the clock has been set back
+            await self._survey()
+        now = self.souls.clock()
+        if any(watch.due <= now for watch in self.watches.values()):
+            await self._look([watch for watch in self.watches.values() if watch.due <= now + SHARE_S])
+        await self._publish()
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)
+
+    async def _sleep(self) -> None:
+        delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self.souls.clock()
+        loop = asyncio.get_running_loop()
+        self._alarm = loop.create_future()
+        timer = loop.call_later(max(0.0, min(delay, CHECK_S)), self.wake)
+        await self._alarm
+        timer.cancel()
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                await self.ask([wakeup.WAIT], timeout=None)
+            except TmuxError:
+                await asyncio.sleep(0.1)
+                if not await self._tolerate(survey.COMMANDS):  # or else only our client was killed
+                    return
+            # By then we are waiting again: a second ring with nobody waiting would cancel the first.
+            self.survey_soon(0.02)
+
+    def survey_soon(self, delay: float = 0.0) -> None:
+        self._survey_at = min(self._survey_at, self.souls.clock() + delay)
+        self.wake()
+
+    async def _survey(self) -> None:
+        self._survey_at = inf
+        if output := await self._tolerate(survey.COMMANDS):
+            self.souls.survey = Survey(output)
+            await self._take_in(self.souls.survey)
+            await self._tolerate(await self._keeper.keep(self.souls.survey))
+            self._survey_at = min(self._survey_at, self._keeper.due)
+            self.souls.show_all()
+        polling = any(not watch.drain for watch in self.watches.values())
+        pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S
+        self._survey_at = min(self._survey_at, self.souls.clock() + pause)
+
+    async def _take_in(self, found: Survey) -> None:
+        processes, scanned_at = Processes(), self._scanned_at
+        if processes.is_slow:
+            await asyncio.to_thread(processes.get, os.getpid())
+        self._scanned_at = int(self.souls.clock()) - 1 if self._plugin_loaded else 0
+        for pane in found.panes.values():
+            # A host that starts prints something. Panes without one are never captured.
+            may_have_host = self._plugin_loaded and pane.activity >= scanned_at and not pane.rail_of
+            if pane.id not in self.watches and (
+                pane.options[options.WATCH] or (may_have_host and find_host(pane, processes, self.profiles))
+            ):
+                self.watches[pane.id] = Watch(pane, self.souls, self.profiles, self.wake)
+        for pane_id, watch in list(self.watches.items()):
+            if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
+                await self._let_go(watch)
+                self._scanned_at = 0  # another host may be there already
+            elif not (watch.asked or self._plugin_loaded):
+                self.souls.remove(self.watches.pop(pane_id).soul)
+            elif watch.is_abandoned:
+                await self._leave(watch)
+
+    async def _look(self, watches: list[Watch], last: bool = False) -> None:
+        for watch in watches:
+            watch.begin_look()
+        panes = {watch.pane.id: watch.observer.scrollback.length for watch in watches}
+        screens = capture.screens(await self._tolerate(capture.commands(panes)), panes)
+        for watch in watches:
+            screen = screens.get(watch.pane.id)
+            if screen and (last or screen.command == watch.pane.command):
+                watch.see(screen)
+            else:  # the pane has closed, or the host has left the foreground
+                watch.look_again()
+                self.survey_soon(0.02)
+
+    async def _let_go(self, watch: Watch) -> None:
+        pane = watch.pane
+        if watch.observer.profile.name == GENERIC and pane.id in self.souls.survey.panes:
+            await self._look([watch], last=True)  # a build prints its summary and exits
+        watch.end()
+        try:
+            request = pane.options[options.WATCH]
+            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.holds_pipe):
+                return self.survey_soon()
+        except TmuxError as error:
+            log.info("could not tidy %s: %s", pane.id, error)
+        self._forget(watch)
+        self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
+        return None
+
+    async def _leave(self, watch: Watch) -> None:
+        pane, holds_pipe = watch.pane, watch.holds_pipe
+        try:
+            if await asyncio.to_thread(release_shell, self.tmux, pane.id, pane.options[options.WATCH], holds_pipe):
+                self._forget(watch)
+        except TmuxError as error:
+            log.info("could not tidy %s: %s", pane.id, error)
+
+    def _forget(self, watch: Watch) -> None:
+        watch.close_pipe()
+        del self.watches[watch.pane.id]
+        self.souls.remove(watch.soul)
+        for callback in self.on_change:
+            callback()
+        watch.pane.options.update(dict.fromkeys(options.ALL, ""))
+
+    async def _publish(self) -> None:
+        now, inlet = self.souls.clock(), address(self.tmux, INLET)
+        self._exited = {pane: until for pane, until in self._exited.items() if 0 < until - now <= EXITED_SHOWS_S}
+        unpiped = [watch for watch in self.watches.values() if watch.wants_pipe()]
+        commands = [pipe.take(watch.pane.id, inlet) for watch in unpiped]
+        commands += publish.changes(self.souls.survey, self.watches, self._exited)
+        piped = (await self._tolerate(commands)).split()
+        for watch in unpiped:
+            if watch.pane.id not in piped:
+                watch.miss_pipe()
+                self.survey_soon(0.1)
+        if self.souls.needing != (needing := host_list.needing(self.watches.values())):
+            self.souls.needing = needing
+            self.souls.show_all()
+        for callback in self.on_change if commands else ():
+            callback()
+
+    async def _tolerate(self, commands: Sequence[Command]) -> str:
+        """Any pane may close at any moment. The next survey puts things right."""
+        output = ""
+        for start in range(0, len(commands), COMMANDS_IN_A_CALL):
+            try:
+                output += await self.ask(commands[start : start + COMMANDS_IN_A_CALL])
+            except TmuxError as error:
+                log.info("%s", error)
+                output += "" if commands is survey.COMMANDS else error.output
+                self.survey_soon(0.1)
+        return output
+
+    def receive(self, words: list[str], body: bytes, fds: list[int]) -> None:
+        """A delivery to the inlet."""
+        match words, fds:
+            case ["pipe", pane], [fd] if pane in self.watches:
+                self.watches[pane].receive_pipe(fd)
+            case ["hook", pane, host, sender], [] if pane in self.watches and sender.isdecimal():
+                self.watches[pane].receive_hook(host, int(sender), body)
+            case ["keys", pane], []:
+                self.souls.receive_keys(pane, json.loads(body))
+            case _:
+                for fd in fds:
+                    os.close(fd)

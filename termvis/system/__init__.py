@@ -1,0 +1,1 @@
+"""The operating system: files, paths, processes, and code from outside."""

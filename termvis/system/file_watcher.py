@@ -1,0 +1,66 @@
+"""Hearing of changes to files, through watchdog."""
+
+import asyncio
+import os
+from collections.abc import Callable, Collection
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+#: Editors save in several steps.
+SETTLE_S = 0.03
+# Not "opened" or "closed": our own reading would wake us.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent,
+    events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.DirModifiedEvent,
+]  # fmt: skip
+
+
+class FileWatcher(events.FileSystemEventHandler):
+    """Calls back, in the event loop, soon after one of the paths, or something directly inside one, has changed."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._loop, self._on_change = asyncio.get_running_loop(), on_change
+        self._observer = Observer()
+        self._watches: dict[tuple[str, int], ObservedWatch] = {}
+        self._paths: frozenset[str] = frozenset()
+        self._folders: frozenset[str] = frozenset()
+        self._pending = False
+        self._observer.start()
+
+    def follow(self, paths: Collection[str]) -> None:
+        """In place of the earlier ones. They need not exist yet. Raises OSError at the system's limit on watches."""
+        self._paths = frozenset(paths) | frozenset(map(os.path.realpath, paths))
+        self._folders = frozenset(map(_nearest_folder, self._paths))
+        folders = {(folder, os.stat(folder).st_ino) for folder in self._folders}
+        for gone in self._watches.keys() - folders:
+            self._observer.unschedule(self._watches.pop(gone))
+        for new in folders - self._watches.keys():
+            self._watches[new] = self._observer.schedule(self, new[0], event_filter=_CHANGES)
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if not self._pending and self._matters(event):
+            self._pending = True
+            self._loop.call_soon_threadsafe(self._loop.call_later, SETTLE_S, self._call_back)
+
+    def stop(self) -> None:
+        self._observer.stop()
+
+    def _matters(self, event: events.FileSystemEvent) -> bool:
+        if isinstance(event, events.DirModifiedEvent):  # on macOS, the only word of a new folder inside a watched one
+            return self._folders != frozenset(map(_nearest_folder, self._paths))
+        return any(
+            os.path.dirname(changed) in self._paths or any(f"{path}/".startswith(f"{changed}/") for path in self._paths)
+            for changed in filter(None, map(os.fsdecode, (event.src_path, event.dest_path)))
+        )
+
+    def _call_back(self) -> None:
+        self._pending = False
+        self._on_change()
+
+
+def _nearest_folder(path: str) -> str:
+    while not os.path.isdir(path):
+        path = os.path.dirname(path)
+    return path

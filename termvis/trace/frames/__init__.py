@@ -1,0 +1,1 @@
+"""A trace's frames: their index, their pictures and their soul."""

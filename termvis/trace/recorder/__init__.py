@@ -1,0 +1,1 @@
+"""Recording a program or a pane into a `.rec` folder."""

@@ -1,0 +1,1 @@
+"""Typing into a private terminal, from a tape or for an MCP client."""
