@@ -1,4 +1,4 @@
-"""Which hosts there are: one profile file each, ours or the user's."""
+"""Which hosts there are: a folder for each of ours, and a file for each of the user's."""
 
 import os
 
@@ -14,13 +14,17 @@ def user_folder() -> str:
 
 
 def files(folder: str) -> dict[str, str]:
-    """The path of each profile in a folder, by the host's name."""
+    """The path of each TOML file in a folder, by its name without the ending."""
     found = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     return {name[:-5].lower(): os.path.join(folder, name) for name in found if name.lower().endswith(".toml")}
 
 
+def built_in() -> list[str]:
+    return sorted(entry.name for entry in os.scandir(BUILT_IN) if entry.is_dir())
+
+
 def names() -> list[str]:
-    return sorted(files(BUILT_IN) | files(user_folder()))
+    return sorted({*built_in(), *files(user_folder())})
 
 
 def known(name: str) -> str:

@@ -1,46 +1,24 @@
 """A host's profile, as its TOML file states it. docs/adding-a-host.md explains the format."""
 
+import os
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from termvis.data import wire
 from termvis.errors import TermvisError
 from termvis.hosts import catalog
-from termvis.soul_bios.context import HostId, Mode, Sandbox, State
+from termvis.hosts.hook_rules import HookRule
+from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, compiled
+from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.system.files import read_text
 
-#: A `tally` is a row that stands for several commands, and says only how many ran and how many failed.
-EntryKind = Literal["prompt", "tool", "tally", "edit", "error", "interrupt"]
-#: `finished` is for a host that does not say how a tool did.
-ToolStatus = Literal["running", "finished", "passed", "failed", "stopped"]
 Region = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
 
 
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.MULTILINE)
-
-
-def _check_pattern(pattern: str) -> str:
-    try:
-        compiled(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"not a regular expression ({error})") from None
-    return pattern
-
-
-Pattern = Annotated[str, wire.Check(_check_pattern)]
-
-
-class _Table(wire.Record):
-    __pydantic_config__: ClassVar[wire.Json] = {"alias_generator": str, "extra": "forbid"}
-
-
 @dataclass(frozen=True)
-class Rewrite(_Table):
+class Rewrite(Table):
     """Applied to the screen before anything reads it: removes a sidebar, or maps another look to the usual one."""
 
     name: str
@@ -57,7 +35,7 @@ class Rewrite(_Table):
 
 
 @dataclass(frozen=True)
-class Rule(_Table):
+class Rule(Table):
     """The state that the host is in if every condition holds. The first such rule decides."""
 
     name: str
@@ -72,7 +50,7 @@ class Rule(_Table):
 
 
 @dataclass(frozen=True)
-class EntryRule(_Table):
+class EntryRule(Table):
     """How one kind of happening looks in the transcript."""
 
     name: str
@@ -86,7 +64,7 @@ class EntryRule(_Table):
 
 
 @dataclass(frozen=True)
-class ContextRule(_Table):
+class ContextRule(Table):
     """A mode or a sandbox that the host shows."""
 
     name: str
@@ -97,23 +75,10 @@ class ContextRule(_Table):
 
 
 @dataclass(frozen=True)
-class HookRule(_Table):
-    """What one hook payload means. Fields of the payload are named by dotted paths."""
-
-    name: str
-    match: dict[str, Pattern]
-    kind: EntryKind
-    seen: str = ""
-    status: ToolStatus = "finished"
-    fields: dict[Literal["text", "command", "output", "exit"], str] | None = None
-    exit_pattern: Pattern | None = None
-
-
-@dataclass(frozen=True)
-class Profile(_Table):
+class Profile(Table):
     version: Literal[1]
     name: str = catalog.GENERIC
-    frame_host: HostId = "generic"
+    frame_host: Annotated[str, wire.Limits(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")] = catalog.GENERIC
     programs: tuple[Pattern, ...] = ()
     shared_daemon: Pattern | None = None
     rewrites: tuple[Rewrite, ...] = ()
@@ -126,17 +91,21 @@ class Profile(_Table):
 
 
 def built_in(name: str) -> Profile:
-    return wire.decode(Profile, _read(catalog.files(catalog.BUILT_IN)[name]) | {"name": name})
+    """One of ours: the files of its folder, each of which has keys of its own."""
+    merged: wire.Json = {"name": name}
+    for path in catalog.files(os.path.join(catalog.BUILT_IN, name)).values():
+        merged |= _read(path)
+    return wire.decode(Profile, merged)
 
 
 def load_all() -> tuple[dict[str, Profile], list[str]]:
     """Every profile by name, and what is wrong with the user's files. A bad file leaves ours in force."""
-    profiles, problems = {name: built_in(name) for name in catalog.files(catalog.BUILT_IN)}, []
+    profiles, problems = {name: built_in(name) for name in catalog.built_in()}, []
     for name, path in catalog.files(catalog.user_folder()).items():
         try:
             theirs = _read(path) | {"name": name}
             wire.validate(Profile, theirs, path)
-            ours = wire.encode(profiles[name]) if name in profiles else {}
+            ours = wire.encode(profiles[name]) if name in profiles else {"frame_host": name}
             profiles[name] = wire.validate(Profile, _overlay(ours, theirs), path)
         except TermvisError as error:
             problems.append(str(error))

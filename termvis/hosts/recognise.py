@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from termvis.hosts.profile import Profile, compiled
+from termvis.hosts.profile import Profile
+from termvis.hosts.tables import compiled
 
 #: Programs whose first operand is what really runs.
 _LAUNCHER = re.compile(

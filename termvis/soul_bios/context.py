@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 from termvis.data.wire import Instant, Limits, Record
 
-HostId = Literal["gemini", "codex", "claude-code", "copilot", "opencode", "generic"]
 Mode = Literal["plan", "build", "chat", "review", "unspecified"]
 Sandbox = Literal["read-only", "workspace-write", "dangerous", "unspecified"]
 Cells = Annotated[int, Limits(ge=1, le=9999)]
@@ -41,7 +40,8 @@ class TtyCaps(Record):
 class HostContext(Record):
     """The host, and what it is doing."""
 
-    host: HostId = "generic"
+    host: str = "generic"
+    """`claude-code`, `codex`, `copilot`, `gemini`, `opencode`, `generic`, or the id of a host that the user added."""
     name: str = "generic"
     """What to call it: the name of its profile, or of the command."""
     state: State = State.IDLE

@@ -4,8 +4,9 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from termvis.hosts.profile import Profile, compiled
+from termvis.hosts.profile import Profile
 from termvis.hosts.recognise import recognise
+from termvis.hosts.tables import compiled
 from termvis.sources.screen.transcript import Entry
 from termvis.system.processes import Processes
 

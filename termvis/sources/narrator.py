@@ -6,7 +6,7 @@ from typing import Any
 
 from termvis.checks import summaries
 from termvis.data.text import excerpt
-from termvis.hosts.profile import ToolStatus
+from termvis.hosts.tables import ToolStatus
 from termvis.session.reactions import reaction
 from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, SignalEvent, signal

@@ -11,7 +11,7 @@ from termvis.hosts import catalog, profile
 from termvis.hosts.recognise import recognise
 from termvis.system import paths
 
-BUILT_IN = {name: profile.built_in(name) for name in catalog.files(catalog.BUILT_IN)}
+BUILT_IN = {name: profile.built_in(name) for name in catalog.built_in()}
 RULE = '[[rules]]\nname = "{}"\nstate = "working"\nmatch.screen = "busy"\n'
 
 

@@ -37,7 +37,7 @@ def test_an_upgrade_under_a_running_sidecar(home):
         host = tmux.puppet("termvis", "tmux", "--", name="claude")
         show(host, WORKING, "working")
         old = tmux.sidecar_pids("main")
-        profile = package / "hosts/profiles/claude.toml"
+        profile = package / "hosts/profiles/claude/screen.toml"
         profile.write_text(profile.read_text().replace('"shortcuts-hint"', '"from-the-upgrade"'))
         os.utime(package / "__init__.py")
         until(lambda: tmux.sidecar_pids("main") not in ([], old))

@@ -7,12 +7,12 @@ import subprocess
 import threading
 
 import pytest
+from tests.test_text import SECRETS, leaks
 
 from tests.cognition.servers import ModelServer
 from tests.cognition.test_speech import SENTENCE, answers
 from tests.live.test_all_day import IDLE, WORKING, dialog, show, status
 from tests.live.test_settings import configure
-from tests.test_text import SECRETS, leaks
 from tests.tmux_server import until
 
 FAILED = """● Bash(pytest)

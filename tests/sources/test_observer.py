@@ -13,7 +13,7 @@ from termvis.sources.screen.osc import OscReports
 from termvis.sources.screen.regions import split
 
 RULE = "─" * 40
-PROFILES = {name: profile.built_in(name) for name in catalog.files(catalog.BUILT_IN)}
+PROFILES = {name: profile.built_in(name) for name in catalog.built_in()}
 
 
 class Scene:

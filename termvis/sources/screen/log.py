@@ -6,7 +6,7 @@ from math import inf
 from termvis.checks import summaries
 from termvis.checks.summaries import Summary
 from termvis.data.screen import Rows, Screen
-from termvis.hosts.profile import compiled
+from termvis.hosts.tables import compiled
 from termvis.sources.screen.transcript import Entry
 
 #: A summary that vanishes and is back within this time was only redrawn.

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from termvis.data.text import excerpt
-from termvis.hosts.profile import Profile, Region, Rule, compiled
+from termvis.hosts.profile import Profile, Region, Rule
+from termvis.hosts.tables import compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.sources.screen.regions import Regions
 

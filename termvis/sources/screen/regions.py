@@ -4,7 +4,8 @@ from itertools import takewhile
 from operator import not_
 
 from termvis.data.screen import Rows, Screen
-from termvis.hosts.profile import Profile, Region, compiled
+from termvis.hosts.profile import Profile, Region
+from termvis.hosts.tables import compiled
 
 Regions = dict[Region, str]
 

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from rich.cells import cell_len
 
-from termvis.hosts.profile import EntryKind, Profile, ToolStatus, compiled
+from termvis.hosts.profile import Profile
+from termvis.hosts.tables import EntryKind, ToolStatus, compiled
 from termvis.soul_bios.context import State
 
 _BORDERS = ("│", "┃")
