@@ -1,7 +1,6 @@
 """Getting the attention of whoever sits at a tmux client."""
 
 import base64
-import os
 
 from termvis.panes.survey import Client
 from termvis.panes.tmux import Command, literal
@@ -37,12 +36,3 @@ def desktop_sequence(client: Client, text: str) -> str | None:
 
 def common_desktop_sequence(text: str) -> str:
     return f"\x1b]9;termvis: {text}\x1b\\"
-
-
-def write_to(client: Client, sequence: str) -> None:
-    """Straight to its terminal: tmux passes nothing through for a pane that is out of sight."""
-    terminal = os.open(client.tty, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-    try:
-        os.write(terminal, sequence.encode())
-    finally:
-        os.close(terminal)

@@ -74,6 +74,7 @@ class Client(NamedTuple):
     pane: str
     focused: bool  # also when its terminal does not report focus
     tty: str
+    is_terminal: bool  # as against a program that reads tmux's control mode, which any other byte would corrupt
     terminal: str  # its TERM, and what it calls itself
     size: tuple[int, int]
     version: tuple[int, ...]  # of tmux
@@ -168,4 +169,6 @@ def _client(row: list[str]) -> Client:
     name, window, pane, flags, tty, term, term_type, width, height, version, _ = row
     numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
     size = int(width or 80), int(height or 24)
-    return Client(name, window, pane, "focused" in flags, tty, f"{term} {term_type}", size, numbers)
+    focused = "focused" in flags and "suspended" not in flags  # a locked client is suspended
+    is_terminal = bool(tty) and "control-mode" not in flags
+    return Client(name, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers)

@@ -15,7 +15,7 @@ from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
 from termvis.sidecar.api import raw_socket
 from termvis.sidecar.api.pane_methods import PaneMethods
-from termvis.sidecar.notices.delivery import Notices
+from termvis.sidecar.notices.occasions import Notices
 from termvis.sidecar.service import Service, private_socket
 from termvis.sidecar.supervisor import RESTART
 from termvis.sidecar.watching.watcher import Watcher
