@@ -7,6 +7,7 @@ import time
 from measuring import dice, hosts_in, median_ms, picture, report, timed, words
 
 from termvis.memory import Memory
+from termvis.memory.records import LIMITS
 from termvis.sidecar.client import Client
 from termvis.soul_bios import Engine, Kind, signal
 from tests.cognition.servers import ModelServer
@@ -17,7 +18,7 @@ from tests.tmux_server import TERMVIS, TmuxServer, until
 
 def full_memory(tmux: TmuxServer) -> Memory:
     memory = Memory.open(str(tmux.home), reflective=True)
-    for layer, count in (("episodic", 200), ("semantic", 100), ("reflective", 64), ("quarantine", 32)):
+    for layer, count in LIMITS.items():
         for _ in range(count):
             memory.remember(words(15), layer, time.time())
     return memory

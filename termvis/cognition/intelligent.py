@@ -125,7 +125,8 @@ class IntelligentEngine(Engine):
         self._asked_about = moment
         query = " ".join(str(value) for value in told(moment.signal).values() if isinstance(value, str))
         hits = await reflection.recall(self.memory, self.voice, query, self._clock(), limit=6)
-        hits = [hit for hit in hits if hit.created_at < moment.signal.ts][:5]  # this very moment is no memory
+        # This very moment is no memory. What is dated later than now was stored while the clock was ahead.
+        hits = [hit for hit in hits if not moment.signal.ts <= hit.created_at <= self._clock()][:5]
         data = brief(moment, self.host, self._soul.signals, hits, self.notes.get("memory"), self._clock())
         run = await self.voice.ask("speak", data, self.on_change)
         if run.answer and not self._asked_about:

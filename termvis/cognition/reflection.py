@@ -17,7 +17,7 @@ async def recall(memory: Recollector, voice: Voice, query: str, now: float, limi
     """With a remote embedder that cannot be reached, records are compared as text."""
     if not (embedder := voice.embedder):
         return await memory.use(lambda it: it.recall(query, now, limit))
-    missing = await memory.use(lambda it: it.unembedded(embedder, EMBED_AT_ONCE))
+    missing = await memory.use(lambda it: it.unembedded(embedder, now, EMBED_AT_ONCE))
     run = await voice.embed([query, *(text for _, text in missing)])
     if not run.answer:
         log.warning("no embeddings: %s", run.silence)
@@ -29,8 +29,8 @@ async def recall(memory: Recollector, voice: Voice, query: str, now: float, limi
 
 
 async def reflect(memory: Recollector, voice: Voice, clock: Callable[[], float], on_change: Callable[[], None]) -> None:
-    """Prospective, if there is a model and it answers well; then retrospective, and decay."""
-    episodes = await memory.use(lambda it: it.episodes(EPISODES) if it.condensable(EPISODES) else [])
+    """Condense the latest episodes, if there is a model and it answers well. Then let memory settle."""
+    episodes = await memory.use(lambda it: it.episodes(clock(), EPISODES) if it.condensable(clock(), EPISODES) else [])
     if episodes and voice.can_call and voice.status != "calling":
         run = await voice.ask("condense", {"episodes": [episode.text for episode in episodes]}, on_change)
 

@@ -1,33 +1,35 @@
-"""The SQLite file: its format, and nothing of what the records mean."""
+"""The SQLite tables, and each query of them."""
 
-import fcntl
-import glob
 import json
-import os
 import sqlite3
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
-from urllib.parse import quote
+from math import log
 
 from termvis.data import wire
-from termvis.memory.records import Record
-from termvis.system.files import private
+from termvis.memory import lexical
+from termvis.memory.fingerprint import subject
+from termvis.memory.records import DAY, Layer, Record
 
-#: The statements that lead to version 1, 2 and so on. Add to the end, and never edit one.
-MIGRATIONS = [
-    (
-        "CREATE TABLE records (stamp INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record TEXT NOT NULL)",
-        """CREATE TABLE vectors (id TEXT NOT NULL, embedder TEXT NOT NULL, dimensions INTEGER NOT NULL,
-            vector BLOB NOT NULL, PRIMARY KEY (id, embedder))""",
-        "CREATE TABLE forgettings (count INTEGER NOT NULL)",
-        "INSERT INTO forgettings VALUES (0)",
-    ),
-]
+VERSION = 2
 BUSY_S = 3.0
+#: `record` is the truth. The other columns, and `texts`, are made from it, to search and sort by.
+TABLES = (
+    """CREATE TABLE records (id TEXT PRIMARY KEY, layer TEXT NOT NULL, created_at REAL, happened_at REAL,
+        last_accessed REAL, lifetime REAL, log_weight REAL, subject TEXT, failing INTEGER, record TEXT NOT NULL)""",
+    "CREATE INDEX by_layer ON records (layer, created_at)",
+    "CREATE INDEX by_subject ON records (subject)",
+    "CREATE TABLE texts (id TEXT PRIMARY KEY, happened_at REAL, size INTEGER, features BLOB, folded TEXT)",
+    """CREATE TABLE vectors (id TEXT NOT NULL, embedder TEXT NOT NULL, dimensions INTEGER NOT NULL,
+        vector BLOB NOT NULL, PRIMARY KEY (id, embedder))""",
+    "CREATE TABLE forgettings (count INTEGER NOT NULL)",
+    "INSERT INTO forgettings VALUES (0)",
+    f"PRAGMA user_version = {VERSION}",
+)
 
 Vectors = dict[str, "array[float]"]  # by embedder
+Entry = tuple[Record, Vectors]
 
 
 class NewerError(Exception):
@@ -38,140 +40,144 @@ class DamagedError(Exception):
     """The file is not what termvis wrote."""
 
 
-def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    # The plain SQLITE_ERROR is a missing table or column.
-    codes = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-    return isinstance(error, DamagedError | UnicodeDecodeError) or code in codes
-
-
-def identity(path: str) -> int | None:
-    """It changes when the file is removed or replaced."""
-    try:
-        return os.stat(path).st_ino
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
-def set_aside(path: str, inode: int | None) -> str | None:
-    """The damaged file's new name, or None if another process was first."""
-    with _alone(path):
-        if inode is None or identity(path) != inode:
-            return None
-        kept = next(name for number in count(1) if not os.path.exists(name := f"{path}.damaged-{number}"))
-        for suffix in ("-wal", "-shm", ""):
-            if os.path.exists(path + suffix):
-                os.rename(path + suffix, kept + suffix)
-        return kept
-
-
-def remove_set_aside(path: str) -> None:
-    for kept in glob.glob(f"{glob.escape(path)}.damaged-*"):
-        os.unlink(kept)
-
-
-@contextmanager
-def _alone(path: str) -> Iterator[None]:
-    """SQLite does not wait for others when it turns a new file to WAL, and knows nothing of renaming."""
-    folder = os.open(os.path.dirname(path), os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
-
-
 class Database:
-    def __init__(self, path: str, frozen: bool = False) -> None:
-        """A `frozen` one only reads, and needs no room or permission for the -shm file."""
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with _alone(path):
-            if identity(path) is None:
-                os.close(private(path, os.O_CREAT | os.O_WRONLY))  # SQLite gives -wal and -shm the same mode
-            self.inode = identity(path)
-            self._seen = -1
-            address = f"file:{quote(os.fsencode(path))}?{'immutable=1' if frozen else 'mode=rw'}"
-            self._sql = sqlite3.connect(
-                address, timeout=BUSY_S, isolation_level=None, check_same_thread=False, uri=True
-            )
-            try:
-                self._sql.text_factory = bytes.decode
-                self._version()
-                if not frozen:
-                    self._prepare()
-            except BaseException:
-                self.close()
-                raise
+    def __init__(self, address: str) -> None:
+        self.sql = sqlite3.connect(address, timeout=BUSY_S, isolation_level=None, check_same_thread=False, uri=True)
+        self.sql.text_factory = bytes.decode
+
+    @classmethod
+    def in_ram(cls, entries: Iterable[Entry] = ()) -> "Database":
+        database = cls(":memory:")
+        database.make_tables()
+        database.add(entries)
+        return database
 
     def close(self) -> None:
-        self._sql.close()
+        self.sql.close()
 
-    def begin(self, writing: bool) -> None:
-        self._sql.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+    def make_tables(self) -> None:
+        for statement in TABLES:
+            self.sql.execute(statement)
 
-    def commit(self) -> None:
-        self._sql.commit()
+    @contextmanager
+    def transaction(self, writing: bool) -> Iterator[None]:
+        with self.sql:
+            self.sql.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            self.version()
+            yield
 
-    def has_news(self) -> bool:
-        """Whether another connection has written since this was last asked."""
-        before, self._seen = self._seen, self._one("PRAGMA data_version")
-        return before != self._seen
-
-    def stamps(self) -> set[int]:
-        """Each write of a record gives it a new one."""
-        self._version()
-        return {stamp for (stamp,) in self._sql.execute("SELECT stamp FROM records").fetchall()}
-
-    def forgettings(self) -> int:
-        return self._one("SELECT count FROM forgettings")
-
-    def read(self, stamp: int) -> tuple[Record, Vectors]:
-        try:
-            (data,) = self._sql.execute("SELECT record FROM records WHERE stamp = ?", (stamp,)).fetchone()
-            record = wire.decode(Record, json.loads(data))
-            rows = self._sql.execute("SELECT embedder, vector FROM vectors WHERE id = ?", (record.id,))
-            return record, {embedder: array("f", vector) for embedder, vector in rows}
-        except (ValueError, TypeError, AttributeError) as error:
-            raise DamagedError from error
-
-    def write(self, record: Record, vectors: Vectors) -> int:
-        stamp = int.from_bytes(os.urandom(7))
-        data = json.dumps(wire.encode(record), ensure_ascii=False)
-        self.delete(record.id)
-        self._sql.execute("INSERT INTO records VALUES (?, ?, ?)", (stamp, record.id, data))
-        rows = [(record.id, embedder, len(vector), vector.tobytes()) for embedder, vector in vectors.items()]
-        self._sql.executemany("INSERT INTO vectors VALUES (?, ?, ?, ?)", rows)
-        return stamp
-
-    def delete(self, key: str) -> None:
-        self._sql.execute("DELETE FROM records WHERE id = ?", (key,))
-        self._sql.execute("DELETE FROM vectors WHERE id = ?", (key,))
-
-    def scrub(self) -> None:
-        """Leave no trace of what was deleted, and let other processes know."""
-        self._sql.execute("UPDATE forgettings SET count = count + 1")
-        self._sql.execute("VACUUM")
-        if self._one("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise sqlite3.OperationalError("another program is reading it")
-
-    def _one(self, query: str) -> int:
-        if (row := self._sql.execute(query).fetchone()) is None:
-            raise DamagedError
-        return int(row[0])
-
-    def _version(self) -> int:
-        if (version := self._one("PRAGMA user_version")) > len(MIGRATIONS):
+    def version(self) -> int:
+        if (version := self._number("PRAGMA user_version")) > VERSION:
             raise NewerError
         return version
 
-    def _prepare(self) -> None:
-        if self._sql.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+    def get(self, key: str) -> Record | None:
+        return next(iter(self._select("id = ?", key)), None)
+
+    def records(self, layer: Layer | None = None) -> list[Record]:
+        return self._select("layer = ?", layer) if layer else self._select("1")
+
+    def latest(self, layer: Layer, until: float, limit: int) -> list[Record]:
+        return self._select("layer = ? AND happened_at <= ? ORDER BY happened_at DESC LIMIT ?", layer, until, limit)
+
+    def made_outside(self, layer: Layer, start: float, end: float) -> list[Record]:
+        return self._select("layer = ? AND (created_at <= ? OR created_at >= ?)", layer, start, end)
+
+    def about(self, subject: str) -> list[Record]:
+        return self._select("subject = ?", subject)
+
+    def failing(self) -> list[Record]:
+        return self._select("failing")
+
+    def unembedded(self, embedder: str) -> list[Record]:
+        return self._select("id NOT IN (SELECT id FROM vectors WHERE embedder = ?)", embedder)
+
+    def count(self, layer: Layer) -> int:
+        return self._number("SELECT count(*) FROM records WHERE layer = ?", layer)
+
+    def weakest(self, layer: Layer, now: float) -> str:
+        """The least retention × importance × confidence, as a logarithm, which still ranks records long faded."""
+        order = "log_weight - max(0, ? - last_accessed) / lifetime, created_at"
+        return self._select(f"layer = ? ORDER BY {order} LIMIT 1", layer, now)[0].id
+
+    def alike(self, text: str, least: float) -> dict[str, float]:
+        """The likenesses that reach `least`, by id."""
+        return lexical.alike(text, self.sql.execute("SELECT id, size, features FROM texts"), least)
+
+    def containing(self, folded: str) -> list[tuple[str, float]]:
+        """Each id, and when it happened."""
+        return self.sql.execute("SELECT id, happened_at FROM texts WHERE instr(folded, ?)", (folded,)).fetchall()
+
+    def vectors(self, embedder: str) -> Iterator[tuple[str, "array[float]"]]:
+        rows = self.sql.execute("SELECT id, vector FROM vectors WHERE embedder = ?", (embedder,))
+        return ((key, _vector(data)) for key, data in rows)
+
+    def vectors_of(self, key: str) -> Vectors:
+        rows = self.sql.execute("SELECT embedder, vector FROM vectors WHERE id = ?", (key,))
+        return {embedder: _vector(data) for embedder, data in rows}
+
+    def entries(self) -> list[Entry]:
+        return [(record, self.vectors_of(record.id)) for record in self.records()]
+
+    def put(self, record: Record) -> None:
+        before = self.get(record.id)
+        if before is None or before.text != record.text:
+            self.remove(record.id)
+        if before is None or (before.text, before.happened_at) != (record.text, record.happened_at):
+            features = lexical.features(record.text)
+            text = record.id, record.happened_at, lexical.size(features), features, lexical.folded(record.text)
+            self.sql.execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?)", text)
+        times = record.created_at, record.happened_at, record.last_accessed
+        worth = record.strength * record.importance * DAY, log(max(1e-9, record.importance * record.confidence))
+        failure = (subject(record.failure), record.failure.failing) if record.failure else (None, False)
+        row = record.id, record.layer, *times, *worth, *failure, json.dumps(wire.encode(record), ensure_ascii=False)
+        self.sql.execute("REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def put_vectors(self, key: str, vectors: Vectors) -> None:
+        rows = [(key, embedder, len(vector), vector.tobytes()) for embedder, vector in vectors.items()]
+        self.sql.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Those that are not here yet, whatever the layers' limits."""
+        for record, vectors in entries:
+            if self.get(record.id) is None:
+                self.put(record)
+                self.put_vectors(record.id, vectors)
+
+    def remove(self, *keys: str) -> None:
+        for table in ("records", "texts", "vectors"):
+            self.sql.executemany(f"DELETE FROM {table} WHERE id = ?", [(key,) for key in keys])
+
+    def forgettings(self) -> int:
+        return self._number("SELECT count FROM forgettings")
+
+    def count_forgetting(self) -> None:
+        self.sql.execute("UPDATE forgettings SET count = count + 1")
+
+    def scrub(self) -> None:
+        """Leave no trace of what was deleted."""
+        self.sql.execute("VACUUM")
+        if self._number("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise sqlite3.OperationalError("another program is reading it")
+
+    def _select(self, where: str, *values: object) -> list[Record]:
+        return [decoded(data) for (data,) in self.sql.execute(f"SELECT record FROM records WHERE {where}", values)]
+
+    def _number(self, query: str, *values: object) -> int:
+        if (row := self.sql.execute(query, values).fetchone()) is None:
             raise DamagedError
-        pragmas = ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON", "temp_store=MEMORY", "cache_size=-256")
-        for pragma in (*pragmas, "wal_autocheckpoint=128"):
-            self._sql.execute(f"PRAGMA {pragma}").fetchall()
-        for version in range(self._version(), len(MIGRATIONS)):
-            self.begin(writing=True)
-            for statement in (*MIGRATIONS[version], f"PRAGMA user_version = {version + 1}"):
-                self._sql.execute(statement)
-            self.commit()
+        return int(row[0])
+
+
+def decoded(data: str | bytes) -> Record:
+    try:
+        return wire.decode(Record, json.loads(data))
+    except (ValueError, TypeError, AttributeError) as error:
+        raise DamagedError from error
+
+
+def _vector(data: bytes) -> "array[float]":
+    try:
+        return array("f", data)
+    except (ValueError, TypeError) as error:
+        raise DamagedError from error

@@ -47,6 +47,11 @@ def fingerprint(command: str, runner: str, culprit: str) -> str:
     return sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
+def subject(failure: Failure) -> str:
+    """What failed, without the reason. Failures that are the same, or similar, have one subject."""
+    return f"{_scope(failure.command, failure.runner, failure.culprit)}\n{_parts(failure.culprit)[0]}"
+
+
 def is_named(culprit: str) -> bool:
     """Whether more is known than that a command failed."""
     return bool(culprit) and not re.search(_VAGUE, culprit)
@@ -56,11 +61,9 @@ def is_similar(one: Failure, other: Failure) -> bool:
     """The same test, failing with other values or cut at another width. Names are never merely alike."""
     if one.runner != other.runner or not (is_named(one.culprit) and is_named(other.culprit)):
         return False
-    if _scope(one.command, one.runner, one.culprit) != _scope(other.command, other.runner, other.culprit):
+    if subject(one) != subject(other):
         return False
-    (name, reason), (other_name, other_reason) = _parts(one.culprit), _parts(other.culprit)
-    if name != other_name:
-        return False
+    reason, other_reason = _parts(one.culprit)[1], _parts(other.culprit)[1]
     short, long = sorted((re.sub(r"-?\d[\d.]*", "0", text.rstrip(".…")) for text in (reason, other_reason)), key=len)
     return long.startswith(short) or likeness(short, long) >= SIMILAR
 

@@ -2,17 +2,18 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import islice
+from typing import TypeVar
 
-from termvis.data.text import excerpt
+from termvis.data.text import excerpt, printable
 from termvis.errors import TermvisError
 from termvis.memory import admission, failures, search
-from termvis.memory.database import remove_set_aside
-from termvis.memory.happenings import episode, happening, working_line
+from termvis.memory.database import Database
+from termvis.memory.files import remove_set_aside
+from termvis.memory.happenings import Happening, episode, happening, working_line
 from termvis.memory.places import database_of
 from termvis.memory.records import (
     LIMITS,
@@ -22,7 +23,6 @@ from termvis.memory.records import (
     Layer,
     Recollection,
     Record,
-    aged,
     exported,
     has_faded,
     new,
@@ -34,6 +34,9 @@ from termvis.soul_bios.signals import Kind, SignalEvent
 CONDENSE_FROM = 8
 SESSION_LIMIT = 64
 QUERY_LIMIT = 400
+STREAK_LIMIT = 200
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -49,7 +52,7 @@ class Memory:
         self.reflective = reflective
         self._sessions: dict[str, _Session] = {}
         self._store = Store(path, self._clear_working)
-        self._store.refresh()
+        self._store.read(lambda _: None)  # so that `problem` is known
 
     @classmethod
     def open(cls, folder: str, profile: str = "default", reflective: bool = False) -> "Memory":
@@ -82,11 +85,10 @@ class Memory:
         seen, session = happening(signal), self._session(session_id)
         session.working.append(working_line(seen))
         if seen.kind == Kind.TOOL_FAILURE and (seen.command or seen.text):
-            with self._changing(now):
-                return failures.note_failure(self._store, session.streaks, seen, now)
-        if seen.kind == Kind.TOOL_SUCCESS and failures.answered(self._store, seen, now):
-            with self._changing(now):
-                failures.note_success(self._store, session.streaks, seen, now)
+            return self._note_failure(seen, session.streaks, now)
+        if seen.kind == Kind.TOOL_SUCCESS and self._store.read(lambda database: failures.answered(database, seen)):
+            for key in self._write(now, lambda database: failures.note_success(database, session.streaks, seen, now)):
+                session.streaks.pop(key, None)
         elif seen.kind == Kind.FILE_EDIT and seen.file:
             for streak in session.streaks.values():
                 streak.edited(seen.file)
@@ -94,8 +96,7 @@ class Memory:
             session.streaks.clear()
         elif kept := episode(seen, session.asked):
             record = replace(new(kept[0], "quarantine", now, kept[1], (seen.kind,)), source_signal_id=seen.signal_id)
-            with self._changing(now):
-                admission.admit(self._store, record, now)
+            self._write(now, lambda database: admission.admit(database, record, now))
         if seen.kind == Kind.APPROVAL_PENDING:
             session.asked = seen.command or seen.file or seen.text
         elif seen.kind != Kind.HOST_WORKING:
@@ -104,7 +105,7 @@ class Memory:
 
     def working(self, session_id: str) -> list[str]:
         """The latest signals, oldest first."""
-        self._store.refresh()
+        self._store.read(lambda _: None)  # another process may have forgotten something
         return list(self._sessions.get(session_id, _Session()).working)
 
     def remember(
@@ -114,73 +115,64 @@ class Memory:
         if not (text := excerpt(text, TEXT_LIMIT)) or (layer == "reflective" and not self.reflective):
             return None
         record = new(text, layer, now, importance, tuple(excerpt(tag, 32) for tag in islice(tags, 8)))
-        with self._changing(now):
-            return admission.admit(self._store, record, now)
+        return self._write(now, lambda database: admission.admit(database, record, now))
 
     def recall(
         self, query: str, now: float, limit: int = 5, vector: Sequence[float] | None = None, embedder: str = ""
     ) -> list[Hit]:
-        """The hits are strengthened. That is saved with the next write, reflection or close."""
+        """The hits are strengthened."""
         found = self.search(query, now, limit, vector, embedder)
-        for hit in found:
-            self._store.put(strengthened(self._store.records[hit.id], now))
+        self._change([hit.id for hit in found], lambda record: strengthened(record, now))
         return found
 
     def search(
         self, query: str, now: float, limit: int = 5, vector: Sequence[float] | None = None, embedder: str = ""
     ) -> list[Hit]:
         """As `recall`, but it strengthens nothing."""
+
+        def best(database: Database) -> list[Hit]:
+            found = search.matches(database, printable(query[:QUERY_LIMIT]), now, vector, embedder)
+            hits = (Hit(one.id, one.text, score, one.layer, one.created_at) for one, score in found if self._uses(one))
+            return list(islice(hits, limit))
+
         self._settle(now)
-        found = search.hits(self._store, " ".join(query[:QUERY_LIMIT].split()), now, vector, embedder)
-        return list(islice((hit for hit in found if self.reflective or hit.layer != "reflective"), limit))
+        return self._store.read(best)
 
     def cite(self, ids: Iterable[str], now: float) -> None:
         """These were used in something said."""
         self._settle(now)
-        for record in self._known(ids):
-            if not has_faded(record, now):
-                self._store.put(replace(record, importance=min(1.0, record.importance + 0.05)))
+        self._change(
+            ids, lambda one: one if has_faded(one, now) else replace(one, importance=min(1.0, one.importance + 0.05))
+        )
 
-    def episodes(self, limit: int = 16) -> list[Record]:
-        """The latest, oldest first."""
-        return self.records("episodic")[::-1][:limit][::-1]
+    def episodes(self, now: float, limit: int = 16) -> list[Record]:
+        """The latest that have not faded, oldest first. One dated in the future would be the latest until then."""
+        latest = self._store.read(lambda database: database.latest("episodic", now, limit))
+        return [record for record in reversed(latest) if not has_faded(record, now)]
 
-    def condensable(self, limit: int = 16) -> bool:
+    def condensable(self, now: float, limit: int = 16) -> bool:
         """Whether there are enough episodes to condense, and one is new since `mark_condensed`."""
-        latest = self.episodes(limit)
+        latest = self.episodes(now, limit)
         return len(latest) >= CONDENSE_FROM and not all(record.condensed for record in latest)
 
     def mark_condensed(self, ids: Iterable[str]) -> None:
-        self._store.refresh()
-        for record in self._known(ids):
-            self._store.put(replace(record, condensed=True))
-        self._store.flush()
+        self._change(ids, lambda record: replace(record, condensed=True))
 
     def reflect(self, now: float) -> None:
+        """Move on what is due, and save what could not be saved before."""
         self._settle(now)
-        store = self._store
-        if store.unsaved or any(has_faded(one, now) or aged(one, now) is not one for one in store.records.values()):
-            with self._changing(now):
-                for record in list(store.records.values()):
-                    if has_faded(record, now):
-                        store.remove(record.id)
-                    elif (older := aged(record, now)) is not record:
-                        store.put(older)
+        self._store.flush()
 
     def records(self, layer: Layer | None = None) -> list[Record]:
-        """Oldest first."""
-        self._store.refresh()
-        found = self._store.layer(layer) if layer else self._store.records.values()
-        return sorted(found, key=lambda record: (record.happened_at, record.text))
+        """Oldest first, faded or not."""
+        return sorted(self._store.read(lambda database: database.records(layer)), key=_when)
 
     def forget(self, *ids: str, everything: bool = False, layer: Layer | None = None) -> int:
         """By id, or by a start that only one id has. If one is unknown, nothing is forgotten. Returns how many."""
         known = [record.id for record in self.records(layer)]
         chosen = set(known) if everything else {_only(prefix, known) for prefix in ids}
         if chosen:
-            with self._store.changing():
-                for key in chosen:
-                    self._store.remove(key)
+            self._store.write(lambda database: database.remove(*chosen))
         self._store.scrub()
         if everything and layer is None and self.path:
             remove_set_aside(self.path)
@@ -197,22 +189,36 @@ class Memory:
         )
         return data, sha256(data.encode()).hexdigest()[:12]
 
-    def unembedded(self, embedder: str, limit: int) -> list[tuple[str, str]]:
-        """The id and text of records with no vector from this embedder, newest first."""
-        records, vectors = reversed(self.records()), self._store.vectors
-        wanted = (one for one in records if self.reflective or one.layer != "reflective")
-        return [(one.id, one.text) for one in wanted if embedder not in vectors.get(one.id, {})][:limit]
+    def unembedded(self, embedder: str, now: float, limit: int) -> list[tuple[str, str]]:
+        """The id and text of what can be recalled and has no vector from this embedder, newest first."""
+        records = sorted(self._store.read(lambda database: database.unembedded(embedder)), key=_when, reverse=True)
+        return [(one.id, one.text) for one in records if self._uses(one) and not has_faded(one, now)][:limit]
 
     def set_vectors(self, embedder: str, vectors: Mapping[str, Sequence[float]]) -> None:
-        self._store.refresh()
-        if self._known(vectors):
-            with self._store.changing():
-                for record in self._known(vectors):
-                    self._store.vectors.setdefault(record.id, {})[embedder] = search.unit(vectors[record.id])
-                    self._store.put(record)
+        def put(database: Database) -> None:
+            for key in filter(database.get, vectors):
+                database.put_vectors(key, {embedder: search.unit(vectors[key])})
 
-    def _known(self, ids: Iterable[str]) -> list[Record]:
-        return [self._store.records[key] for key in set(ids) if key in self._store.records]
+        if vectors:
+            self._store.write(put)
+
+    def _note_failure(self, seen: Happening, streaks: failures.Streaks, now: float) -> Recollection | None:
+        key, streak = self._write(now, lambda database: failures.note_failure(database, streaks, seen, now))
+        streaks[key] = streak
+        if len(streaks) > STREAK_LIMIT:
+            del streaks[next(iter(streaks))]
+        return failures.recollection(streak, now)
+
+    def _uses(self, record: Record) -> bool:
+        return self.reflective or record.layer != "reflective"
+
+    def _change(self, ids: Iterable[str], change: Callable[[Record], Record]) -> None:
+        def put(database: Database) -> None:
+            for record in filter(None, map(database.get, keys)):
+                database.put(change(record))
+
+        if keys := set(ids):
+            self._store.write(put)
 
     def _session(self, session_id: str) -> _Session:
         self._sessions[session_id] = session = self._sessions.pop(session_id, None) or _Session()
@@ -224,18 +230,23 @@ class Memory:
         """It may repeat what was forgotten."""
         for session in self._sessions.values():
             session.working.clear()
+            for streak in session.streaks.values():
+                streak.earlier.clear()
 
     def _settle(self, now: float) -> None:
-        self._store.refresh()
-        if admission.due(self._store, now):
-            with self._changing(now):
-                pass
+        if self._store.read(lambda database: admission.due(database, now)):
+            self._write(now, lambda _: None)
 
-    @contextmanager
-    def _changing(self, now: float) -> Iterator[None]:
-        with self._store.changing():
-            admission.promote_due(self._store, now)
-            yield
+    def _write(self, now: float, work: Callable[[Database], T]) -> T:
+        def settled(database: Database) -> T:
+            admission.promote_due(database, now)
+            return work(database)
+
+        return self._store.write(settled)
+
+
+def _when(record: Record) -> tuple[float, str]:
+    return record.happened_at, record.text
 
 
 def _only(prefix: str, ids: list[str]) -> str:

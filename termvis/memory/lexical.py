@@ -1,20 +1,15 @@
-"""Likeness of texts with no model: hashed words and n-grams, and an index of them."""
+"""Likeness of texts with no model: how many words and n-grams they share."""
 
 import re
-import sys
-from collections import Counter
-from math import hypot, sqrt
+from collections.abc import Iterable
+from math import sqrt
 from unicodedata import normalize
 from zlib import crc32
 
-DIMENSIONS = 256
+#: A text's features are a set of so many bits. Stored ones must be made anew if this or `features` changes.
+BITS = 2048
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _RUNS = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
-#: A unit vector's length in whole numbers. The product of two fits a 32-bit lane, with its sign.
-_UNIT = 1 << 14
-_LANE = 32
-
-Vector = dict[int, int]
 
 
 def folded(text: str) -> str:
@@ -27,62 +22,34 @@ def stems(text: str) -> set[str]:
     return {stem for unspaced, word in runs for stem in (_grams(unspaced, 2) if unspaced else [word[:4]])}
 
 
-def embed(text: str) -> Vector:
-    features: list[str] = []
+def features(text: str) -> bytes:
+    """One bit for each word and n-gram."""
+    found: set[str] = set()
     for unspaced, word in _RUNS.findall(folded(text)):
-        features += _grams(unspaced, 2) if unspaced else [word, *_grams(f"<{word}>", 3)]
-    sums: dict[int, float] = {}
-    for feature, count in Counter(features).items():
-        code = crc32(feature.encode())
-        # With a sign, collisions cancel out. Without, any two long texts would be alike.
-        sums[code % DIMENSIONS] = sums.get(code % DIMENSIONS, 0.0) + (sqrt(count) if code >> 31 else -sqrt(count))
-    scale = _UNIT / (hypot(*sums.values()) or 1.0)
-    return {dimension: round(weight * scale) for dimension, weight in sums.items()}
+        found.update(_grams(unspaced, 2) if unspaced else [word, *_grams(f"<{word}>", 3)])
+    return sum({1 << crc32(feature.encode()) % BITS for feature in found}).to_bytes(BITS // 8, "little")
+
+
+def size(features: bytes) -> int:
+    return int.from_bytes(features, "little").bit_count()
+
+
+def alike(text: str, others: Iterable[tuple[str, int, bytes]], least: float) -> dict[str, float]:
+    """The cosines that reach `least`, by key. Each of `others` is a key, a `size` and `features`."""
+    read = int.from_bytes
+    ours = read(features(text), "little")
+    count = ours.bit_count()
+    return {
+        key: cosine
+        for key, their_count, theirs in others
+        if (cosine := (ours & read(theirs, "little")).bit_count() / sqrt(count * their_count or 1)) >= least
+    }
 
 
 def likeness(one: str, other: str) -> float:
-    vector = embed(other)
-    return sum(weight * vector.get(dimension, 0) for dimension, weight in embed(one).items()) / _UNIT**2
+    theirs = features(other)
+    return alike(one, [(other, size(theirs), theirs)], 0)[other]
 
 
 def _grams(text: str, size: int) -> list[str]:
     return [text[at : at + size] for at in range(max(1, len(text) - size + 1))]
-
-
-class Index:
-    """Each dimension is one long integer with a lane for each text, so one multiplication scores them all."""
-
-    def __init__(self) -> None:
-        self.texts: dict[str, str] = {}  # folded, by key
-        self._columns = [0] * DIMENSIONS
-        self._keys: list[str | None] = []  # by lane
-
-    def add(self, key: str, text: str) -> None:
-        self.remove(key)
-        if None not in self._keys:
-            self._keys.append(None)
-        lane = self._keys.index(None)
-        self._keys[lane], self.texts[key] = key, folded(text)
-        self._shift(lane, self.texts[key], 1)
-
-    def remove(self, key: str) -> None:
-        if key in self.texts:
-            lane = self._keys.index(key)
-            self._keys[lane] = None
-            self._shift(lane, self.texts.pop(key), -1)
-
-    def alike(self, text: str, least: float) -> dict[str, float]:
-        """The cosines that reach `least`, by key."""
-        # Each lane starts from its middle, so that a negative sum borrows nothing from the next.
-        middle, lanes = 1 << (_LANE - 1), len(self._keys)
-        total = int.from_bytes(middle.to_bytes(4, "little") * lanes, "little")
-        for dimension, weight in embed(text).items():
-            total += self._columns[dimension] * weight
-        sums = memoryview(total.to_bytes(4 * lanes, sys.byteorder)).cast("I").tolist()
-        floor = middle + round(least * _UNIT**2)
-        pairs = zip(self._keys, sums if sys.byteorder == "little" else sums[::-1], strict=True)
-        return {key: min(1.0, (value - middle) / _UNIT**2) for key, value in pairs if value >= floor and key}
-
-    def _shift(self, lane: int, text: str, sign: int) -> None:
-        for dimension, weight in embed(text).items():
-            self._columns[dimension] += (sign * weight) << (lane * _LANE)

@@ -12,7 +12,7 @@ Layer = Literal["quarantine", "episodic", "semantic", "reflective"]
 
 DAY = 86400.0
 WORKING_LIMIT = 20
-LIMITS: dict[Layer, int] = {"quarantine": 32, "episodic": 200, "semantic": 100, "reflective": 64}
+LIMITS: dict[Layer, int] = {"quarantine": 32, "episodic": 1000, "semantic": 200, "reflective": 64}
 TEXT_LIMIT = 2000
 QUARANTINE_S = 600.0
 FADED = 0.05
@@ -48,7 +48,7 @@ class Record(wire.Record):
     confidence: float = 0.7
     access_count: int = 0
     tags: tuple[str, ...] = ()
-    neglected: bool = False  # it has paid for lying untouched
+    neglected: bool = False  # its importance is already lowered for lying untouched
     condensed: bool = False
     conflicts: tuple[str, ...] = ()  # the records that contradict it
     source_signal_id: str | None = None
@@ -73,15 +73,12 @@ def new(text: str, layer: Layer, now: float, importance: float, tags: tuple[str,
     return Record(os.urandom(8).hex(), layer, text, now, now, now, importance, _FIRST_STRENGTH[layer], tags=tags)
 
 
-def aged(record: Record, now: float) -> Record:
-    """After the retrospective rule, which applies once to each spell of neglect."""
-    if record.neglected or record.access_count >= 2 or now - record.last_accessed < NEGLECT_S:
-        return record
-    return replace(record, importance=max(0.01, record.importance - 0.02), neglected=True)
-
-
 def retention(record: Record, now: float) -> float:
-    return exp(-max(0.0, now - record.last_accessed) / (record.strength * aged(record, now).importance * DAY))
+    """Never stored, so that a clock that is wrong for a while does no lasting harm."""
+    unused, importance = max(0.0, now - record.last_accessed), record.importance
+    if unused >= NEGLECT_S and record.access_count < 2 and not record.neglected:
+        importance = max(0.01, importance - 0.02)
+    return exp(-unused / (record.strength * importance * DAY))
 
 
 def has_faded(record: Record, now: float) -> bool:
@@ -93,7 +90,7 @@ def strengthened(record: Record, now: float) -> Record:
         record,
         last_accessed=max(now, record.last_accessed),
         access_count=record.access_count + 1,
-        importance=min(1.0, aged(record, now).importance + 0.05),
+        importance=min(1.0, record.importance + 0.05),
         strength=record.strength + (FULL_STRENGTH - record.strength) / 5,
         neglected=False,
     )

@@ -1,194 +1,149 @@
-"""The records in RAM, kept in step with a file that others write too, and that may fail."""
+"""Runs each piece of work on the memory file, or on a copy in RAM while the file cannot be written."""
 
-import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import os
+from collections.abc import Callable
+from typing import TypeVar
 
 from termvis.data.text import printable
-from termvis.memory.database import DamagedError, Database, NewerError, Vectors, identity, is_damage, set_aside
-from termvis.memory.lexical import Index
-from termvis.memory.records import Layer, Record
+from termvis.memory import files
+from termvis.memory.database import Database, NewerError
+from termvis.memory.records import Record
 
-_FILE_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError, NewerError)
+T = TypeVar("T")
 
 
 class Store:
     def __init__(self, path: str | None, on_forgetting: Callable[[], None]) -> None:
         self.path = path
-        self.records: dict[str, Record] = {}
-        self.vectors: dict[str, Vectors] = {}
-        self.index = Index()
-        self.unsaved: set[str] = set()  # changed or removed
         self.fault: str | None = None  # why the file cannot be written now
         self.notice: str | None = None  # what happened to it earlier
         self._on_forgetting = on_forgetting
-        self._database: Database | None = None
+        self._file: Database | None = None
         self._inode: int | None = None
-        self._stamps: dict[str, int] = {}  # as the file had them
         self._forgettings: int | None = None
+        self._ram: Database | None = None
+        self._copied: dict[str, Record] = {}  # into RAM, as the file had them
 
-    def layer(self, layer: Layer) -> list[Record]:
-        return [record for record in self.records.values() if record.layer == layer]
+    def read(self, work: Callable[[Database], T]) -> T:
+        return self._run(work, writing=False)
 
-    def put(self, record: Record) -> None:
-        self._hold(record)
-        self.unsaved.add(record.id)
-
-    def remove(self, key: str) -> None:
-        self._drop(key)
-        if key in self._stamps:
-            self.unsaved.add(key)
-        else:
-            self.unsaved.discard(key)
-
-    def refresh(self) -> None:
-        """Take in what other processes wrote."""
-        with self._guarded():
-            if (database := self._connected(create=False)) and database.has_news():
-                database.begin(writing=False)
-                self._load(database)
-                database.commit()
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """One transaction, on the latest records. What cannot be saved stays in RAM, and goes with the next."""
-        if not self._begin() and self.fault is None:
-            self._begin()  # a damaged file has just been set aside
-        try:
-            yield
-        finally:
-            if self.path is None:
-                self.unsaved.clear()
-            elif self._database and not self._save(self._database) and self.fault is None and self._begin():
-                self._save(self._database)
-
-    def scrub(self) -> None:
-        self._on_forgetting()
-        with self._guarded():
-            if self._database:
-                self._database.scrub()
-                self._forgettings = self._database.forgettings()
+    def write(self, work: Callable[[Database], T]) -> T:
+        """One transaction. If the file fails it, `work` runs again, so it should change nothing but the database."""
+        return self._run(work, writing=True)
 
     def flush(self) -> None:
-        if self.unsaved:
-            with self.changing():
-                pass
+        """Try again to save what is only in RAM."""
+        if self.fault:
+            self.write(lambda _: None)
+
+    def scrub(self) -> None:
+        """Leave no trace of what was deleted, here or in the working memory of other processes."""
+        self._on_forgetting()
+        if self._file:
+            self.write(Database.count_forgetting)
+        if self._file:
+            try:
+                self._file.scrub()
+            except files.FILE_ERRORS as error:
+                self.fault = cannot_save(self.path, error)
 
     def close(self) -> None:
-        self.refresh()
         self.flush()
         self._disconnect()
+        self._drop_ram()
 
-    def _begin(self) -> bool:
-        with self._guarded():
-            if database := self._connected(create=True):
-                database.begin(writing=True)
-                if database.has_news():
-                    self._load(database)
-            return True
-        return False
+    def _run(self, work: Callable[[Database], T], writing: bool) -> T:
+        for _ in range(2):  # the second time on a new file, if the first was damaged
+            if self.path is None or not self._wants_file(self.path, writing):
+                break
+            try:
+                return self._run_on_file(self.path, work, writing)
+            except files.FILE_ERRORS as error:
+                if not (writing := self._fall_back(self.path, error)):
+                    break
+        self._ram = self._ram or Database.in_ram()
+        with self._ram.transaction(writing=True):
+            return work(self._ram)
 
-    def _save(self, database: Database) -> bool:
-        with self._guarded():
-            stamps = {key: stamp for key, stamp in self._stamps.items() if key not in self.unsaved}
-            for key in self.unsaved:
-                if key in self.records:
-                    stamps[key] = database.write(self.records[key], self.vectors.get(key, {}))
-                else:
-                    database.delete(key)
-            database.commit()
-            self._stamps, self.unsaved, self.fault = stamps, set(), None
-            return True
-        return False
-
-    def _connected(self, create: bool) -> Database | None:
-        if self.path is None:
-            return None
-        if (inode := identity(self.path)) != self._inode:
+    def _wants_file(self, path: str, writing: bool) -> bool:
+        try:
+            inode = files.inode_of(path)
+        except OSError:
+            inode = self._inode  # connecting will say what is wrong
+        if inode != self._inode:
             self._disconnect()
             self._inode, self.fault = inode, None
             if inode is None:  # to remove the file is to forget
-                self._keep_only(set())
+                self._drop_ram()
                 self._on_forgetting()
-        # After a fault only a write tries again, so that reading stays cheap.
-        if self._database is None and (create or (inode is not None and self.fault is None)):
-            try:
-                self._database = Database(self.path)
-            except sqlite3.OperationalError:
-                self._read_frozen(self.path)
-                raise
-            finally:
-                self._inode = self._database.inode if self._database else inode or identity(self.path)
-        return self._database
+        # Only a write makes the file or tries again after a fault, so that reading stays cheap.
+        return writing or (inode is not None and self.fault is None)
 
-    def _read_frozen(self, path: str) -> None:
-        """A file that cannot be written may still be read. The caller reports the first error."""
-        if not self._stamps:
-            with suppress(*_FILE_ERRORS):
-                database = Database(path, frozen=True)
+    def _run_on_file(self, path: str, work: Callable[[Database], T], writing: bool) -> T:
+        if self._file is None:
+            with files.locked(os.path.dirname(path)):
                 try:
-                    self._load(database)
+                    self._file = files.connect(path)
                 finally:
-                    database.close()
+                    self._inode = files.inode_of(path)
+        if self._ram:
+            self._save_ram(self._ram, self._file)
+        with self._file.transaction(writing):
+            before, self._forgettings = self._forgettings, self._file.forgettings()
+            if before not in (None, self._forgettings):
+                self._on_forgetting()
+            result = work(self._file)
+        self.fault = None
+        return result
 
-    def _load(self, database: Database) -> None:
+    def _save_ram(self, ram: Database, file: Database) -> None:
         """Where both have changed a record, the file wins: a recall here must not undo a fix or a forget there."""
-        stamps = database.stamps()
-        for stamp in stamps.difference(self._stamps.values()):
-            record, vectors = database.read(stamp)
-            self._hold(record)
-            self._stamps[record.id] = stamp
-            self.vectors[record.id] = vectors
-            self.unsaved.discard(record.id)
-        self._keep_only(stamps)
-        before, self._forgettings = self._forgettings, database.forgettings()
-        if before not in (None, self._forgettings):
-            self._on_forgetting()
+        held = {record.id: record for record in ram.records()}
+        changed = [key for key in held.keys() | self._copied.keys() if held.get(key) != self._copied.get(key)]
+        with file.transaction(writing=bool(changed)):
+            for key in changed:
+                if file.get(key) != self._copied.get(key):
+                    continue
+                if key in held:
+                    file.put(held[key])
+                    file.put_vectors(key, ram.vectors_of(key))
+                else:
+                    file.remove(key)
+        self._drop_ram()
 
-    def _keep_only(self, stamps: set[int]) -> None:
-        for key in [key for key, stamp in self._stamps.items() if stamp not in stamps]:
-            self._drop(key)
-            del self._stamps[key]
-            self.unsaved.discard(key)
-
-    def _hold(self, record: Record) -> None:
-        before = self.records.get(record.id)
-        if before is None or before.text != record.text:
-            self.index.add(record.id, record.text)
-            self.vectors.pop(record.id, None)
-        self.records[record.id] = record
-
-    def _drop(self, key: str) -> None:
-        self.records.pop(key, None)
-        self.vectors.pop(key, None)
-        self.index.remove(key)
+    def _fall_back(self, path: str, error: Exception) -> bool:
+        """Go on in RAM. True if the file was damaged, and a new one can be made."""
+        if self._ram is None or not self._ram.records():
+            self._drop_ram()
+            entries = files.rescued(path)
+            self._ram, self._copied = Database.in_ram(entries), {record.id: record for record, _ in entries}
+        self._disconnect()
+        if isinstance(error, NewerError):
+            self.fault = printable(f"memory is not being saved: {path} is from a newer termvis; upgrade")
+            return False
+        if not files.is_damage(error):
+            self.fault = cannot_save(path, error)
+            return False
+        try:
+            with files.locked(os.path.dirname(path)):
+                is_first = self._inode is not None and files.inode_of(path) == self._inode
+                kept = files.set_aside(path) if is_first else f"{path}.damaged-*"
+        except OSError as failure:
+            self.fault = cannot_save(f"{path} is damaged", failure)
+            return False
+        self.notice = printable(f"the memory file was damaged, so a new one is begun; the old one is kept as {kept}")
+        self._copied, self._inode, self.fault = {}, None, None
+        return True
 
     def _disconnect(self) -> None:
-        if self._database:
-            self._database.close()
-        self._database = None
+        if self._file:
+            self._file.close()
+        self._file = None
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        try:
-            yield
-        except _FILE_ERRORS as error:
-            self._disconnect()
-            if isinstance(error, NewerError):
-                self.fault = printable(f"memory is not being saved: {self.path} is from a newer termvis; upgrade")
-            elif self.path and is_damage(error):
-                self._start_anew(self.path)
-            else:
-                self.fault = cannot_save(self.path, error)
-
-    def _start_anew(self, path: str) -> None:
-        try:
-            kept = set_aside(path, self._inode) or f"{path}.damaged-*"
-        except OSError as error:
-            self.fault = cannot_save(f"{path} is damaged", error)
-            return
-        self.notice = printable(f"the memory file was damaged, so a new one is begun; the old one is kept as {kept}")
-        self._stamps, self.unsaved, self._inode, self.fault = {}, set(self.records), None, None
+    def _drop_ram(self) -> None:
+        if self._ram:
+            self._ram.close()
+        self._ram, self._copied = None, {}
 
 
 def cannot_save(where: str | None, error: Exception) -> str:

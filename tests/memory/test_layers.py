@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termvis.memory import Memory, lexical
-from termvis.memory.records import LIMITS
+from termvis.memory.database import Database
+from termvis.memory.records import LIMITS, has_faded, new
 from termvis.soul_bios.signals import Kind
 from tests.memory.telling import DAY, T0, fail, fix, tell, texts
 
@@ -44,13 +46,10 @@ def test_recall(memory, opened, query, note):
 
 
 @given(st.lists(st.text(max_size=40), min_size=1, max_size=12), st.text(max_size=20))
-def test_the_index_gives_the_plain_cosine(notes, query):
-    index = lexical.Index()
-    for number, text in enumerate(notes * 2):
-        index.add(str(number % len(notes)), text)
-    index.remove("0")
-    plain = {str(at): min(1, lexical.likeness(query, lexical.folded(text))) for at, text in enumerate(notes) if at}
-    assert index.alike(query, -2) == pytest.approx(plain)
+def test_stored_features_give_the_plain_likeness(notes, query):
+    records = [new(text, "episodic", T0, 0.5, ()) for text in notes]
+    with closing(Database.in_ram((record, {}) for record in records)) as database:
+        assert database.alike(query, 0) == {record.id: lexical.likeness(query, record.text) for record in records}
 
 
 def test_only_what_is_worth_keeping_leaves_working_memory(memory):
@@ -81,12 +80,10 @@ def test_conflicts(memory):
     assert texts(memory, "episodic") + texts(memory, "quarantine") == ["The build is reproducible on arm"]
 
 
-def test_recall_and_citing_strengthen_and_are_saved_later(memory, opened):
+def test_recall_and_citing_strengthen(memory, opened):
     record = memory.remember("cart rounding", "episodic", T0)
     memory.recall("cart", T0 + 1)
     memory.cite([record.id, "unknown"], T0 + 1)
-    assert opened().records() == [record]
-    memory.reflect(T0 + 2)
     (kept,) = opened().records()
     assert (kept.importance, kept.strength, kept.access_count) == (pytest.approx(0.6), 24, 1)
 
@@ -101,22 +98,22 @@ def test_the_reflective_layer_is_opt_in_and_never_fades(memory, opened):
 
 def test_condensing_needs_eight_episodes_and_a_new_one(memory, opened):
     for number in range(20):
-        assert memory.condensable() == (number >= 8)
+        assert memory.condensable(T0 + 30) == (number >= 8)
         memory.remember(f"episode {number}", "episodic", T0 + number)
-    assert [record.text for record in memory.episodes(16)] == [f"episode {number}" for number in range(4, 20)]
-    memory.mark_condensed(record.id for record in memory.episodes())
-    assert not opened().condensable()
+    assert [record.text for record in memory.episodes(T0 + 30)] == [f"episode {number}" for number in range(4, 20)]
+    memory.mark_condensed(record.id for record in memory.episodes(T0 + 30))
+    assert not opened().condensable(T0 + 30)
     memory.remember("one more", "episodic", T0 + 30)
-    assert memory.condensable()
+    assert memory.condensable(T0 + 30)
 
 
 def test_a_change_of_embedder_loses_nothing(memory, opened):
     money, boxes = (memory.remember(text, "semantic", T0 + at).id for at, text in enumerate(NOTES[:2]))
-    assert memory.unembedded("small", 1) == [(boxes, NOTES[1])]
+    assert memory.unembedded("small", T0, 1) == [(boxes, NOTES[1])]
     memory.set_vectors("small", {money: [3, 0], boxes: [0, 2], "gone": [1, 1]})
     memory.set_vectors("large", {money: [0, 0, 1]})
     later = opened()
-    assert [later.unembedded(name, 9) for name in ("small", "large")] == [[], [(boxes, NOTES[1])]]
+    assert [later.unembedded(name, T0, 9) for name in ("small", "large")] == [[], [(boxes, NOTES[1])]]
     assert [hit.id for hit in later.recall("money", T0, vector=[1, 0.1], embedder="small")] == [money]
     (hit,) = later.recall("container", T0 + 1 + 7 * DAY, vector=[1, 0, 0], embedder="large")
     assert (hit.id, hit.score) == (boxes, pytest.approx(0.5))
@@ -131,10 +128,49 @@ def test_a_clock_that_is_set_back_loses_nothing(memory):
     assert fail(memory, T0 + DAY, session="c")
 
 
-def test_a_leap_forward_deletes_nothing_until_reflection(memory):
+@pytest.mark.parametrize("days", [31, 60, 3650])
+def test_a_clock_that_is_ahead_hides_records_and_changes_none(memory, opened, days):
+    memory.remember("The api hit a rate limit", "episodic", T0)
+    memory.remember("Totals are rounded half up", "semantic", T0)
+    before, ahead = memory.records(), T0 + days * DAY
+    memory.reflect(ahead)
+    assert memory.recall("rate limit", ahead) == memory.episodes(ahead) == []
+    assert before[0].id not in dict(memory.unembedded("small", ahead, 9))
+    assert opened().records() == before
+    assert memory.recall("rate limit", T0 + 5)
+
+
+def test_a_failure_that_comes_back_while_the_clock_is_ahead_keeps_its_fix(memory):
     fail(memory, T0)
-    assert memory.recall("rounding", T0 + 365 * DAY) == []
-    assert fail(memory, T0 + 5, session="b")
+    fix(memory, T0 + 1, "cart.py")
+    assert fail(memory, T0 + 60 * DAY, session="b") is None
+    values = fail(memory, T0 + 9, session="c").fact.values
+    assert (values["changed"], values["times"], len(memory.records())) == ("cart.py", 2, 1)
+    assert fail(memory, T0 + 19, session="d").fact.values["secondsAgo"] == 10
+
+
+def test_a_fix_made_while_the_clock_is_ahead_counts(memory):
+    fail(memory, T0)
+    fix(memory, T0 + 60 * DAY, "cart.py")
+    assert fail(memory, T0 + 9, session="b").fact.values["changed"] == "cart.py"
+
+
+def test_what_was_stored_while_the_clock_was_ahead_has_no_head_start(memory, monkeypatch):
+    monkeypatch.setitem(LIMITS, "episodic", 2)
+    memory.remember("worth keeping", "episodic", T0, importance=0.9)
+    memory.remember("a trifle", "episodic", T0 + 60 * DAY, importance=0.2)
+    assert [record.text for record in memory.episodes(T0 + 1)] == ["worth keeping"]
+    memory.remember("news", "episodic", T0 + 2)
+    assert texts(memory) == ["worth keeping", "news"]
+
+
+def test_a_full_layer_drops_what_has_faded_first(memory, monkeypatch):
+    monkeypatch.setitem(LIMITS, "episodic", 2)
+    old = memory.remember("old", "episodic", T0, importance=0.9)
+    memory.remember("a trifle", "episodic", T0 + 60 * DAY, importance=0.2)
+    assert has_faded(old, T0 + 60 * DAY)
+    memory.remember("news", "episodic", T0 + 61 * DAY)
+    assert texts(memory) == ["a trifle", "news"]
 
 
 def test_snapshot(memory):
@@ -185,11 +221,12 @@ def test_limits_hold_and_it_does_not_matter_how_often_it_reflects(steps):
         assert _lived(steps, reflecting=True) == _lived(steps, reflecting=False)
 
 
-def test_a_flood_of_stray_failures_does_not_push_out_a_fix():
+def test_a_flood_of_stray_failures_does_not_push_out_a_fix(monkeypatch):
+    monkeypatch.setitem(LIMITS, "episodic", 200)
     memory = Memory.transient()
     fail(memory, T0)
     fix(memory, T0 + 1, "cart.py")
     for number in range(300):
-        fail(memory, T0 + 2, "", command=f"grep word{number}", runner="")
+        fail(memory, T0 + 2, "", command=f"./step{number}", runner="")
     assert [len(memory.records(layer)) for layer in ("quarantine", "episodic")] == [32, 200]
     assert fail(memory, T0 + DAY).fact.values["changed"] == "cart.py"

@@ -161,7 +161,6 @@ def test_a_read_only_folder_is_still_read(memory, opened):
         lambda path: path.write_bytes(path.read_bytes()[:4096].ljust(path.stat().st_size, b"\xff")),
         lambda path: path.write_bytes(path.read_bytes().replace(b"rounding", b"\xffounding")),
         lambda path: _sql(path, "UPDATE records SET record = '{}'"),
-        lambda path: _sql(path, "DROP TABLE vectors"),
     ],
 )
 def test_a_damaged_file_is_kept_and_a_new_one_begun(memory, opened, damage):
@@ -174,6 +173,18 @@ def test_a_damaged_file_is_kept_and_a_new_one_begun(memory, opened, damage):
     assert later.problem.endswith(f"{memory.path}.damaged-1")
     assert Path(f"{memory.path}.damaged-1").read_bytes() == damaged
     assert texts(opened()) == ["anew"]
+
+
+@pytest.mark.parametrize(
+    "damage", ["DROP TABLE vectors", "UPDATE records SET record = '{}' WHERE layer = 'quarantine'"]
+)
+def test_a_new_file_begins_with_what_can_still_be_read(memory, opened, damage):
+    fail(memory, T0)
+    memory.remember("whole", "semantic", T0)
+    memory.close()
+    _sql(memory.path, damage)
+    assert opened().problem.endswith(f"{memory.path}.damaged-1")
+    assert texts(opened(), "semantic") == ["whole"]
 
 
 def test_to_forget_everything_leaves_no_damaged_copy(memory, opened):
@@ -210,13 +221,11 @@ def test_a_newer_file_is_left_untouched(memory, opened):
     assert _bytes(memory) == before
 
 
-@pytest.mark.parametrize("later", [[], [("ALTER TABLE forgettings ADD COLUMN a",), ("CREATE TABLE b (c)",)]])
-def test_version_1_keeps_opening(tmp_path, monkeypatch, later):
-    monkeypatch.setattr(database, "MIGRATIONS", database.MIGRATIONS + later)
+def test_version_1_keeps_opening(tmp_path):
     path = shutil.copy(Path(__file__).with_name("version-1.db"), tmp_path)
     with closing(Memory(path)) as memory:
         assert fail(memory, T0 + DAY).fact.values["changed"] == "cart.py"
         assert memory.recall("?", T0, vector=[1, 0], embedder="small")[0].text == "Totals are rounded half up"
         assert memory.problem is None
     with closing(sqlite3.connect(path)) as connection:
-        assert connection.execute("PRAGMA user_version").fetchone() == (len(database.MIGRATIONS),)
+        assert connection.execute("PRAGMA user_version").fetchone() == (database.VERSION,)

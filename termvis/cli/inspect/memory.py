@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,7 +12,7 @@ from termvis.cli import parameters
 from termvis.data.text import printable
 from termvis.errors import TermvisError
 from termvis.memory import Hit, Layer, Memory, Record, project_of
-from termvis.memory.records import LIMITS, exported
+from termvis.memory.records import LIMITS, exported, has_faded
 
 _layer = click.option("--layer", type=click.Choice(list(LIMITS), False), help="Only this layer.")
 
@@ -39,9 +40,9 @@ def command(context: click.Context) -> None:
 @_layer
 @parameters.as_json
 def list_(layer: Layer | None, as_json: bool) -> None:
-    """List what is remembered, with the latest last."""
+    """List what is remembered, with the latest last. What has faded shows only in `export`."""
     with _opened() as memory:
-        records = memory.records(layer)
+        records = [record for record in memory.records(layer) if not has_faded(record, time.time())]
     if as_json:
         click.echo(json.dumps([exported(record) for record in records], ensure_ascii=False))
     else:
@@ -57,7 +58,7 @@ def list_(layer: Layer | None, as_json: bool) -> None:
 def search(words: tuple[str, ...], layer: Layer | None, limit: int, as_json: bool) -> None:
     """Find memories by their words, with the best first. No model is asked."""
     with _opened() as memory:
-        found = memory.search(" ".join(words), time.time(), sum(LIMITS.values()))
+        found = memory.search(" ".join(words), time.time(), sys.maxsize)
         hits = list(islice((hit for hit in found if layer in (None, hit.layer)), limit))
         records = {record.id: record for record in memory.records()}
     hits = [hit for hit in hits if hit.id in records]

@@ -1,0 +1,121 @@
+"""Memory files: opening, bringing up to date, merging, and rescuing what a bad one holds."""
+
+import fcntl
+import glob
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from urllib.parse import quote
+
+from termvis.memory.database import VERSION, DamagedError, Database, Entry, NewerError, Vectors, decoded
+from termvis.memory.migration import upgraded
+from termvis.system.files import private
+
+FILE_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError, NewerError)
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=NORMAL",
+    "secure_delete=ON",
+    "temp_store=MEMORY",
+    "cache_size=-1024",
+    "wal_autocheckpoint=128",
+)
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    # The plain SQLITE_ERROR is a missing table or column.
+    codes = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return isinstance(error, DamagedError | UnicodeDecodeError) or code in codes
+
+
+def inode_of(path: str) -> int | None:
+    """It changes when the file is removed or replaced."""
+    try:
+        return os.stat(path).st_ino
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+@contextmanager
+def locked(folder: str) -> Iterator[None]:
+    """Hold this around the functions below. SQLite does not wait for others when it turns a new file to WAL, and
+    knows nothing of renaming."""
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+def connect(path: str) -> Database:
+    """To a file of this version, which is made or migrated if need be."""
+    if inode_of(path) is None:
+        os.close(private(path, os.O_CREAT | os.O_WRONLY))  # SQLite gives -wal and -shm the same mode
+    database = _database(path, "mode=rw")
+    try:
+        version = database.version()
+        if database.sql.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+            raise DamagedError
+        for pragma in _PRAGMAS:
+            database.sql.execute(f"PRAGMA {pragma}").fetchall()
+        if version < VERSION:
+            _migrate(database, version)
+        database.entries()  # damage inside a row shows only when it is read
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _migrate(database: Database, version: int) -> None:
+    with database.transaction(writing=True):
+        entries = [upgraded(entry) for entry in database.entries()] if version else []
+        for table in ("records", "vectors", "forgettings") if version else ():
+            database.sql.execute(f"DROP TABLE {table}")
+        database.make_tables()
+        database.add(entries)
+    if version:
+        database.scrub()
+
+
+def rescued(path: str) -> list[Entry]:
+    """What can still be read of a file that is damaged or cannot be written. The caller reports which."""
+    # An immutable file needs no room or permission for -shm, but its WAL is not read.
+    for option in ("mode=ro", "immutable=1"):
+        with suppress(*FILE_ERRORS), closing(_database(path, option)) as database:
+            is_current = database.version() == VERSION
+            return [entry if is_current else upgraded(entry) for entry in _readable(database)]
+    return []
+
+
+def _readable(database: Database) -> Iterator[Entry]:
+    with suppress(*FILE_ERRORS):
+        for (data,) in database.sql.execute("SELECT CAST(record AS BLOB) FROM records"):
+            with suppress(DamagedError):
+                record, vectors = decoded(data), Vectors()
+                with suppress(*FILE_ERRORS):
+                    vectors = database.vectors_of(record.id)
+                yield record, vectors
+
+
+def set_aside(path: str) -> str:
+    """The damaged file's new name."""
+    kept = next(name for number in count(1) if not os.path.exists(name := f"{path}.damaged-{number}"))
+    for suffix in ("-wal", "-shm", ""):
+        if os.path.exists(path + suffix):
+            os.rename(path + suffix, kept + suffix)
+    return kept
+
+
+def remove_set_aside(path: str) -> None:
+    for kept in glob.glob(f"{glob.escape(path)}.damaged-*"):
+        os.unlink(kept)
+
+
+def _database(path: str, option: str) -> Database:
+    return Database(f"file:{quote(os.fsencode(path))}?{option}")
