@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from urllib.parse import quote
 
@@ -83,6 +84,38 @@ def _migrate(database: Database, version: int) -> None:
         database.scrub()
 
 
+def merge(database: Database, source: str, path: str) -> str | None:
+    """Move all records of `source` into `database`, whose file is `path`. A crash only leaves it to be done again.
+
+    A damaged source gives what it can and is set aside, and its new name is returned.
+    """
+    try:
+        other = connect(source)
+    except FILE_ERRORS as error:
+        if not is_damage(error):
+            raise
+        _take(database, rescued(source))
+        return set_aside(source, beside=path)
+    with closing(other), other.transaction(writing=True):  # nobody writes to it between the copy and its removal
+        _take(database, other.entries())
+        for kept in _set_aside_copies(source):  # so that `forget --all` still finds them
+            os.rename(kept, _unused_name(path))
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                os.unlink(source + suffix)
+    return None
+
+
+def _take(database: Database, entries: list[Entry]) -> None:
+    database.sql.execute("PRAGMA synchronous=FULL")  # the other copy is about to go
+    with database.transaction(writing=True):
+        database.add(entries)
+        # Left to move on by themselves, each would push a record out of a layer that is now overfull.
+        for record in database.records("quarantine"):
+            database.put(replace(record, layer="episodic"))
+    database.sql.execute("PRAGMA synchronous=NORMAL")
+
+
 def rescued(path: str) -> list[Entry]:
     """What can still be read of a file that is damaged or cannot be written. The caller reports which."""
     # An immutable file needs no room or permission for -shm, but its WAL is not read.
@@ -103,9 +136,9 @@ def _readable(database: Database) -> Iterator[Entry]:
                 yield record, vectors
 
 
-def set_aside(path: str) -> str:
+def set_aside(path: str, beside: str) -> str:
     """The damaged file's new name."""
-    kept = next(name for number in count(1) if not os.path.exists(name := f"{path}.damaged-{number}"))
+    kept = _unused_name(beside)
     for suffix in ("-wal", "-shm", ""):
         if os.path.exists(path + suffix):
             os.rename(path + suffix, kept + suffix)
@@ -113,8 +146,16 @@ def set_aside(path: str) -> str:
 
 
 def remove_set_aside(path: str) -> None:
-    for kept in glob.glob(f"{glob.escape(path)}.damaged-*"):
+    for kept in _set_aside_copies(path):
         os.unlink(kept)
+
+
+def _set_aside_copies(path: str) -> list[str]:
+    return glob.glob(f"{glob.escape(path)}.damaged-*")
+
+
+def _unused_name(path: str) -> str:
+    return next(name for number in count(1) if not os.path.exists(name := f"{path}.damaged-{number}"))
 
 
 def _database(path: str, option: str) -> Database:

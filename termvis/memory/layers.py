@@ -14,7 +14,7 @@ from termvis.memory import admission, failures, search
 from termvis.memory.database import Database
 from termvis.memory.files import remove_set_aside
 from termvis.memory.happenings import Happening, episode, happening, working_line
-from termvis.memory.places import database_of
+from termvis.memory.places import Place, place_of
 from termvis.memory.records import (
     LIMITS,
     TEXT_LIMIT,
@@ -47,17 +47,18 @@ class _Session:
 
 
 class Memory:
-    def __init__(self, path: str | None, reflective: bool = False) -> None:
-        self.path = path
+    def __init__(self, where: Place | str | None, reflective: bool = False) -> None:
+        place = Place(where) if isinstance(where, str) else where
+        self.path = place.path if place else None
         self.reflective = reflective
         self._sessions: dict[str, _Session] = {}
-        self._store = Store(path, self._clear_working)
-        self._store.read(lambda _: None)  # so that `problem` is known
+        self._store = Store(place, self._clear_working)
+        self._store.open()
 
     @classmethod
     def open(cls, folder: str, profile: str = "default", reflective: bool = False) -> "Memory":
         try:
-            return cls(database_of(folder, profile), reflective)
+            return cls(place_of(folder, profile), reflective)
         except OSError as error:
             memory = cls.transient(reflective)
             memory._store.fault = cannot_save(error.filename, error)

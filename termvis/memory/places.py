@@ -1,24 +1,81 @@
-"""Which file holds a folder's memory."""
+"""Which file holds a folder's memory. A repository keeps the name that it first had, wherever it moves."""
 
+import json
 import os
 import re
+from contextlib import suppress
 from hashlib import sha256
+from itertools import count
+from typing import NamedTuple
 
+from termvis.memory.repository import birth_of, home_of, origin_of, project_of, repository_of, trees_of
 from termvis.system import paths
+from termvis.system.files import private
+
+_SIGHTINGS = "repositories.jsonl"
 
 
-def project_of(folder: str) -> str:
-    """The enclosing git work tree, or else the folder."""
-    at = folder = os.path.realpath(folder)
-    while not os.path.exists(os.path.join(at, ".git")):
-        if at == os.path.dirname(at):
-            return folder
-        at = os.path.dirname(at)
-    return at
+class Sighting(NamedTuple):
+    """A repository, as it was once seen."""
+
+    name: str  # its first path, and a number if an earlier repository had that path too
+    git_dir: str
+    birth: int
+    origin: str
 
 
-def database_of(folder: str, profile: str) -> str:
-    project = project_of(folder)
-    name = re.sub(r"[^\w-]+", "_", f"{os.path.basename(project)[:32]}-{profile[:32]}", flags=re.ASCII)
-    digest = sha256(os.fsencode(f"{project}\0{profile}")).hexdigest()[:16]
-    return os.path.join(paths.state_dir(), "memory", f"{name}-{digest}.db")
+class Place(NamedTuple):
+    path: str
+    trees: tuple[str, ...] = ()  # the project's work trees, the one in use first
+    to_merge: tuple[str, ...] = ()  # the files that single work trees have of their own
+    sighting: Sighting | None = None
+
+    def register(self) -> None:
+        """Note where the repository is now. Only one process at a time may."""
+        folder = os.path.dirname(self.path)
+        if self.sighting and self.sighting not in _sightings(folder):
+            with open(os.path.join(folder, _SIGHTINGS), "a", encoding="ascii", opener=private) as file:
+                file.write("\n" + json.dumps(self.sighting))  # a line that a crash cut short spoils no other
+
+
+def place_of(folder: str, profile: str) -> Place:
+    project, state = project_of(folder), os.path.join(paths.state_dir(), "memory")
+    known = _sightings(state)
+    taken = {one.name for one in known}
+    if (repository := repository_of(project)) is None:
+        return Place(_file(state, _free_name(project, taken), profile), (project,))
+    git_dir = repository.git_dir
+    seen = Sighting(_free_name(home_of(git_dir), taken), git_dir, birth_of(git_dir), origin_of(git_dir))
+    seen = seen._replace(name=_earlier_name(seen, known) or seen.name)
+    path, trees = _file(state, seen.name + repository.submodule, profile), trees_of(project, repository)
+    own = (_file(state, _free_name(tree, taken), profile) for tree in trees)
+    return Place(path, tuple(trees), tuple(one for one in own if one != path and os.path.exists(one)), seen)
+
+
+def _earlier_name(seen: Sighting, known: list[Sighting]) -> str | None:
+    here = [one for one in known if one.git_dir == seen.git_dir]
+    unchanged = [one for one in here if one.birth == seen.birth or not os.path.exists(seen.git_dir)]
+    moved = [one for one in known if seen.birth and one.birth == seen.birth and birth_of(one.git_dir) != one.birth]
+    cloned_again = [one for one in here if seen.origin and one.origin == seen.origin]
+    return next((found[-1].name for found in (unchanged, moved, cloned_again) if found), None)
+
+
+def _free_name(path: str, taken: set[str]) -> str:
+    names = (f"{path}\0{number}" if number else path for number in count())
+    return next(name for name in names if name not in taken)
+
+
+def _file(state: str, name: str, profile: str) -> str:
+    label = re.sub(r"[^\w-]+", "_", f"{os.path.basename(name)[:32]}-{profile[:32]}", flags=re.ASCII)
+    digest = sha256(os.fsencode(f"{name}\0{profile}")).hexdigest()[:16]
+    return os.path.join(state, f"{label}-{digest}.db")
+
+
+def _sightings(folder: str) -> list[Sighting]:
+    found = []
+    with suppress(FileNotFoundError), open(os.path.join(folder, _SIGHTINGS), "rb") as file:
+        for line in file:
+            with suppress(ValueError, TypeError):  # cut short by a crash
+                name, git_dir, birth, origin = json.loads(line)
+                found.append(Sighting(str(name), str(git_dir), int(birth), str(origin)))
+    return found

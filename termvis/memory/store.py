@@ -7,14 +7,15 @@ from typing import TypeVar
 from termvis.data.text import printable
 from termvis.memory import files
 from termvis.memory.database import Database, NewerError
+from termvis.memory.places import Place
 from termvis.memory.records import Record
 
 T = TypeVar("T")
 
 
 class Store:
-    def __init__(self, path: str | None, on_forgetting: Callable[[], None]) -> None:
-        self.path = path
+    def __init__(self, place: Place | None, on_forgetting: Callable[[], None]) -> None:
+        self.place = place
         self.fault: str | None = None  # why the file cannot be written now
         self.notice: str | None = None  # what happened to it earlier
         self._on_forgetting = on_forgetting
@@ -23,6 +24,10 @@ class Store:
         self._forgettings: int | None = None
         self._ram: Database | None = None
         self._copied: dict[str, Record] = {}  # into RAM, as the file had them
+
+    def open(self) -> None:
+        """Connect now if there is anything to read, so that trouble is known."""
+        self._run(lambda _: None, writing=bool(self.place and self.place.to_merge))
 
     def read(self, work: Callable[[Database], T]) -> T:
         return self._run(work, writing=False)
@@ -45,7 +50,7 @@ class Store:
             try:
                 self._file.scrub()
             except files.FILE_ERRORS as error:
-                self.fault = cannot_save(self.path, error)
+                self.fault = cannot_save(self.place.path if self.place else None, error)
 
     def close(self) -> None:
         self.flush()
@@ -54,12 +59,12 @@ class Store:
 
     def _run(self, work: Callable[[Database], T], writing: bool) -> T:
         for _ in range(2):  # the second time on a new file, if the first was damaged
-            if self.path is None or not self._wants_file(self.path, writing):
+            if self.place is None or not self._wants_file(self.place.path, writing):
                 break
             try:
-                return self._run_on_file(self.path, work, writing)
+                return self._run_on_file(self.place, work, writing)
             except files.FILE_ERRORS as error:
-                if not (writing := self._fall_back(self.path, error)):
+                if not (writing := self._fall_back(self.place, error)):
                     break
         self._ram = self._ram or Database.in_ram()
         with self._ram.transaction(writing=True):
@@ -79,13 +84,15 @@ class Store:
         # Only a write makes the file or tries again after a fault, so that reading stays cheap.
         return writing or (inode is not None and self.fault is None)
 
-    def _run_on_file(self, path: str, work: Callable[[Database], T], writing: bool) -> T:
+    def _run_on_file(self, place: Place, work: Callable[[Database], T], writing: bool) -> T:
         if self._file is None:
-            with files.locked(os.path.dirname(path)):
+            with files.locked(os.path.dirname(place.path)):
                 try:
-                    self._file = files.connect(path)
+                    place.register()
+                    self._file = files.connect(place.path)
                 finally:
-                    self._inode = files.inode_of(path)
+                    self._inode = files.inode_of(place.path)
+                self._merge(place, self._file)
         if self._ram:
             self._save_ram(self._ram, self._file)
         with self._file.transaction(writing):
@@ -95,6 +102,15 @@ class Store:
             result = work(self._file)
         self.fault = None
         return result
+
+    def _merge(self, place: Place, file: Database) -> None:
+        for source in filter(os.path.exists, place.to_merge):
+            try:
+                if kept := files.merge(file, source, place.path):
+                    self.notice = printable(f"a work tree's memory file was damaged; it is kept as {kept}")
+            except files.FILE_ERRORS as error:
+                cause = "it is from a newer termvis" if isinstance(error, NewerError) else error
+                self.notice = printable(f"a work tree's memory is not merged yet: {source}: {cause}")
 
     def _save_ram(self, ram: Database, file: Database) -> None:
         """Where both have changed a record, the file wins: a recall here must not undo a fix or a forget there."""
@@ -111,11 +127,12 @@ class Store:
                     file.remove(key)
         self._drop_ram()
 
-    def _fall_back(self, path: str, error: Exception) -> bool:
+    def _fall_back(self, place: Place, error: Exception) -> bool:
         """Go on in RAM. True if the file was damaged, and a new one can be made."""
+        path = place.path
         if self._ram is None or not self._ram.records():
             self._drop_ram()
-            entries = files.rescued(path)
+            entries = [entry for one in (path, *place.to_merge) for entry in files.rescued(one)]
             self._ram, self._copied = Database.in_ram(entries), {record.id: record for record, _ in entries}
         self._disconnect()
         if isinstance(error, NewerError):
@@ -127,7 +144,7 @@ class Store:
         try:
             with files.locked(os.path.dirname(path)):
                 is_first = self._inode is not None and files.inode_of(path) == self._inode
-                kept = files.set_aside(path) if is_first else f"{path}.damaged-*"
+                kept = files.set_aside(path, beside=path) if is_first else f"{path}.damaged-*"
         except OSError as failure:
             self.fault = cannot_save(f"{path} is damaged", failure)
             return False
