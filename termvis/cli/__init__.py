@@ -4,7 +4,7 @@ import os
 import sys
 
 from termvis.cli import shortcuts
-from termvis.errors import TermvisError
+from termvis.errors import TermvisError, describe
 
 
 def main() -> None:
@@ -20,16 +20,6 @@ def main() -> None:
     except BrokenPipeError:  # as in `termvis events | head -1`
         os._exit(141)
     except OSError as error:
-        if isinstance(error, FileNotFoundError) and not _folder_exists():
-            sys.exit("termvis: this folder has been deleted; cd to one that exists")
-        sys.exit(f"termvis: {error}")
+        sys.exit(f"termvis: {describe(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _folder_exists() -> bool:
-    try:
-        os.getcwd()
-    except FileNotFoundError:
-        return False
-    return True

@@ -8,6 +8,7 @@ from typing import NoReturn
 from termvis.config import remembered
 from termvis.config.load import load
 from termvis.config.values import Values
+from termvis.errors import describe
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
 from termvis.launcher.wishes import Wishes
@@ -46,7 +47,7 @@ def start(host: Host, wishes: Wishes) -> NoReturn:
 
             run_in_new_session(host, wishes)
     except Exception as error:  # noqa: BLE001 - whatever is wrong with us, the host starts
-        print(f"termvis: {error}", file=sys.stderr, flush=True)
+        print(f"termvis: {describe(error)}", file=sys.stderr, flush=True)
     host.become()
 
 

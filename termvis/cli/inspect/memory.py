@@ -22,8 +22,8 @@ _layer = click.option("--layer", type=click.Choice(list(LIMITS), False), help="O
 def command(context: click.Context) -> None:
     """Show, search or erase what termvis remembers of this project.
 
-    The project is the git repository that you are in, with all its work trees, or else this folder. Each profile has a memory of its own.
-    With no command, list.
+    The project is the git repository that you are in, with all its work trees, or else this folder.
+    Each profile has a memory of its own. With no command, list.
 
     \b
     Layers:
