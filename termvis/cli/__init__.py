@@ -4,7 +4,8 @@ import os
 import sys
 
 from termvis.cli import shortcuts
-from termvis.errors import TermvisError, describe
+from termvis.errors import TermvisError
+from termvis.system.paths import describe_error
 
 
 def main() -> None:
@@ -20,6 +21,6 @@ def main() -> None:
     except BrokenPipeError:  # as in `termvis events | head -1`
         os._exit(141)
     except OSError as error:
-        sys.exit(f"termvis: {describe(error)}")
+        sys.exit(f"termvis: {describe_error(error)}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -8,7 +8,6 @@ from typing import NoReturn
 from termvis.config import remembered
 from termvis.config.load import load
 from termvis.config.values import Values
-from termvis.errors import describe
 from termvis.hosts import catalog
 from termvis.launcher.host import Host
 from termvis.launcher.wishes import Wishes
@@ -18,6 +17,7 @@ from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import ensure_running
 from termvis.sidecar.api.key_sender import hand_over_keys
+from termvis.system.paths import describe_error
 
 #: tmux resizes a pane's terminal at most every 250 ms.
 RESIZE_WAIT_S = 0.3
@@ -47,7 +47,7 @@ def start(host: Host, wishes: Wishes) -> NoReturn:
 
             run_in_new_session(host, wishes)
     except Exception as error:  # noqa: BLE001 - whatever is wrong with us, the host starts
-        print(f"termvis: {describe(error)}", file=sys.stderr, flush=True)
+        print(f"termvis: {describe_error(error)}", file=sys.stderr, flush=True)
     host.become()
 
 

@@ -39,6 +39,16 @@ def bundled(folder: str) -> str:
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(_PACKAGE), folder)
 
 
+def describe_error(error: Exception) -> str:
+    """For the user. In a deleted folder, the system's own error names no file."""
+    if isinstance(error, FileNotFoundError):
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            return "this folder has been deleted; cd to one that exists"
+    return str(error)
+
+
 def _xdg(variable: str, default: str) -> str:
     base = os.environ.get(variable, "")
     return os.path.join(base if os.path.isabs(base) else os.path.expanduser(f"~/{default}"), "termvis")
