@@ -3,18 +3,28 @@
 import os
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from termvis.data import wire
 from termvis.errors import TermvisError
 from termvis.hosts import catalog
+from termvis.hosts.fragments import Fragments
 from termvis.hosts.hook_rules import HookRule
-from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, compiled
+from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, check_pattern, compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.system.files import read_text
 
-Region = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
+TextRegion = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
+#: The shapes at the bottom of the transcript, and of a dialog. `sources/screen/blocks.py` finds them.
+TranscriptShape = Literal["last_block", "last_head"]
+DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
+Region = Literal[TextRegion, TranscriptShape, DialogShape]
+#: What a host that extends another does not take from it.
+_NOT_INHERITED = ("programs", "frame_host")
 
 
 @dataclass(frozen=True)
@@ -51,16 +61,34 @@ class Rule(Table):
 
 @dataclass(frozen=True)
 class EntryRule(Table):
-    """How one kind of happening looks in the transcript."""
+    """How one kind of happening looks in the transcript: as a `pattern`, or as a block with a `head`."""
 
     name: str
     kind: EntryKind
-    pattern: Pattern
+    pattern: Pattern | None = None
+    head: Pattern | None = None
+    body: Pattern | None = None
+    below: Pattern | None = None
     seen: str = ""
     status: ToolStatus = "finished"
     was: tuple[State, ...] = ()
     only_when_idle: bool = False
     only_when_whole: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.pattern is None) == (self.head is None):
+            raise ValueError("give either `pattern` or `head`")
+        if self.head is None and (self.body, self.below) != (None, None):
+            raise ValueError("`body` and `below` go with `head`, not with `pattern`")
+
+
+@dataclass(frozen=True)
+class Detail(Table):
+    """Where a dialog says what it asks for: in the groups `command` and `text`."""
+
+    name: str
+    match: dict[Region, Pattern]
+    seen: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,33 +111,78 @@ class Profile(Table):
     shared_daemon: Pattern | None = None
     rewrites: tuple[Rewrite, ...] = ()
     input_boxes: tuple[Pattern, ...] = ()
-    details: tuple[Pattern, ...] = ()
+    selection_mark: Pattern = "(?!)"
+    details: tuple[Detail, ...] = ()
     rules: tuple[Rule, ...] = ()
     entries: tuple[EntryRule, ...] = ()
     context: tuple[ContextRule, ...] = ()
     hooks: tuple[HookRule, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Header(Table):
+    """The keys of a file that are used up in making a Profile of it."""
+
+    extends: str = ""
+    seen: str = ""
+    fragments: dict[str, str] | None = None
+
+
+_HEADER = [field.name for field in fields(_Header)]
+
+
 def built_in(name: str) -> Profile:
-    """One of ours: the files of its folder, each of which has keys of its own."""
-    merged: wire.Json = {"name": name}
-    for path in catalog.files(os.path.join(catalog.BUILT_IN, name)).values():
-        merged |= _read(path)
-    return wire.decode(Profile, merged)
+    return wire.decode(Profile, _expanded(_ours(name), name))
 
 
 def load_all() -> tuple[dict[str, Profile], list[str]]:
     """Every profile by name, and what is wrong with the user's files. A bad file leaves ours in force."""
     profiles, problems = {name: built_in(name) for name in catalog.built_in()}, []
-    for name, path in catalog.files(catalog.user_folder()).items():
+    paths = catalog.files(catalog.user_folder())
+    for name, path in paths.items():
         try:
-            theirs = _read(path) | {"name": name}
-            wire.validate(Profile, theirs, path)
-            ours = wire.encode(profiles[name]) if name in profiles else {"frame_host": name}
-            profiles[name] = wire.validate(Profile, _overlay(ours, theirs), path)
+            profiles[name] = wire.validate(Profile, _expanded(_theirs(name, paths, ()), path), path)
         except TermvisError as error:
             problems.append(str(error))
-    return profiles, problems
+    return profiles, list(dict.fromkeys(problems))  # a bad base is told once
+
+
+def _ours(name: str) -> wire.Json:
+    """The files of its folder, each of which has keys of its own."""
+    merged: wire.Json = {"name": name}
+    for path in catalog.files(os.path.join(catalog.BUILT_IN, name)).values():
+        merged |= _in_full(_read(path))
+    return _derived(_ours(merged["extends"]) if "extends" in merged else _common(), merged)
+
+
+def _theirs(name: str, paths: dict[str, str], extended_by: tuple[str, ...]) -> wire.Json:
+    """The user's file, checked, on top of what it patches or extends."""
+    path, ours, chain = paths[name], catalog.built_in(), (*extended_by, name)
+    theirs: wire.Json = _read(path) | {"name": name}
+    parent = wire.validate(_Header, {key: theirs[key] for key in _HEADER if key in theirs}, path).extends.lower()
+    if parent and name in ours:
+        raise TermvisError(f"{path}: extends: a file with this name patches our {name}; rename it, or remove the key")
+    if parent in chain:
+        circle = ", ".join(sorted(chain[chain.index(parent) :]))
+        raise TermvisError(f"{os.path.dirname(path)}: `extends` goes in a circle through {circle}; remove one")
+    if parent and parent not in (*paths, *ours):
+        raise TermvisError(f"{path}: extends: no host is called {parent!r}; choose from {', '.join(catalog.names())}")
+    if parent in paths:
+        base = _theirs(parent, paths, chain)
+    else:
+        base = _ours(parent or name) if (parent or name) in ours else _common()
+    own_fragments = theirs.get("fragments", {})
+    theirs = _in_full(theirs) | {"fragments": base["fragments"] | own_fragments}
+    for key, pattern in own_fragments.items():
+        with _naming(f"{path}: fragments.{key}"):
+            check_pattern(Fragments(theirs["fragments"]).expand(pattern))
+    wire.validate(Profile, _expanded(theirs, path), path)  # on its own, so that an error counts its tables, not ours
+    return _overlay(base, theirs) if name in ours else _derived(base, theirs)
+
+
+@cache
+def _common() -> wire.Json:
+    return _read(os.path.join(catalog.BUILT_IN, "common.toml"))
 
 
 def _read(path: str) -> wire.Json:
@@ -119,13 +192,45 @@ def _read(path: str) -> wire.Json:
         raise TermvisError(f"{path}: not valid TOML: {error}") from None
 
 
+def _in_full(file: wire.Json) -> wire.Json:
+    """Without its shorthands: a bare pattern among the `details`, and one `seen` for all its tables."""
+
+    def item_in_full(key: str, item: Any) -> Any:
+        if key == "details" and isinstance(item, str):
+            item = {"name": item, "match": {"screen": item}}
+        return {"seen": file["seen"]} | item if isinstance(item, dict) and "seen" in file else item
+
+    lists = {key: items for key, items in file.items() if isinstance(items, list)}
+    return file | {key: [item_in_full(key, item) for item in items] for key, items in lists.items()}
+
+
+def _expanded(data: wire.Json, where: str) -> Any:
+    with _naming(where):
+        return Fragments(data["fragments"]).expand({key: data[key] for key in data if key not in _HEADER})
+
+
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise TermvisError(f"{where}: {error}") from None
+    except RecursionError:
+        raise TermvisError(f"{where}: nested too deeply") from None
+
+
+def _derived(base: wire.Json, own: wire.Json) -> wire.Json:
+    inherited = {key: value for key, value in base.items() if key not in _NOT_INHERITED}
+    return _overlay(inherited | {"frame_host": own["name"]}, own)
+
+
 def _overlay(ours: wire.Json, theirs: wire.Json) -> wire.Json:
     """A rule of theirs takes the place of ours with the same name. Anything new in a list goes first."""
 
     def identity(item: Any) -> Any:
         return item["name"] if isinstance(item, dict) else item
 
-    merged = ours | theirs
+    merged = ours | theirs | {"fragments": ours["fragments"] | theirs.get("fragments", {})}
     for key in ours.keys() & theirs.keys():
         if isinstance(ours[key], list):
             replacements = {identity(item): item for item in theirs[key]}

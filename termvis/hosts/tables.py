@@ -17,7 +17,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.MULTILINE)
 
 
-def _check_pattern(pattern: str) -> str:
+def check_pattern(pattern: str) -> str:
     try:
         compiled(pattern)
     except (re.error, OverflowError, RecursionError) as error:
@@ -25,7 +25,7 @@ def _check_pattern(pattern: str) -> str:
     return pattern
 
 
-Pattern = Annotated[str, wire.Check(_check_pattern)]
+Pattern = Annotated[str, wire.Check(check_pattern)]
 
 
 class Table(wire.Record):

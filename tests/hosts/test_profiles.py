@@ -26,7 +26,7 @@ def load(home, name, text, encoding="utf-8"):
 def test_ours_are_valid_and_every_rule_says_where_it_was_seen(name):
     ours = BUILT_IN[name]
     assert wire.validate(profile.Profile, wire.encode(ours), name) == ours
-    for rules in (ours.rules, ours.entries, ours.context, ours.hooks):
+    for rules in (ours.details, ours.rules, ours.entries, ours.context, ours.hooks):
         assert all(rule.seen for rule in rules)
         assert len({rule.name for rule in rules}) == len(rules)
 
@@ -94,6 +94,18 @@ def test_a_new_host_from_a_file_saved_on_windows(home):
         ("version = 2", "version"),
         ("version = 1\n[[rules]]\nname = 'x'\nstate = 'busy'", "rules.0.state"),
         ("version = 1\nrules = [", "not valid TOML"),
+        ("version = 1\ndetails = ['(']", "not a regular expression"),
+        ("version = 1\nprograms = ['(?&nope)']", "no fragment called 'nope'"),
+        ("version = 1\nfragments.spinner = '(?&spinning)'", "in a circle"),
+        ("version = 1\nfragments.spinner = '('", "fragments.spinner: not a regular expression"),
+        ("version = 1\nfragments.spinner = 3", "fragments.spinner"),
+        (
+            "version = 1\nfragments.f0 = 'x'\n"
+            + "".join(f"fragments.f{n + 1} = '(?&f{n})(?&f{n})'\n" for n in range(40)),
+            "characters long",
+        ),
+        ("version = 1\nextends = 'codex'", "patches our claude"),
+        ("version = 1\n[[entries]]\nname = 'x'\nkind = 'tool'", "either `pattern` or `head`"),
     ],
 )
 def test_a_bad_file_is_named_and_leaves_ours_in_force(home, text, cause):
@@ -101,3 +113,45 @@ def test_a_bad_file_is_named_and_leaves_ours_in_force(home, text, cause):
     assert profiles["claude"] == BUILT_IN["claude"]
     assert "claude.toml" in problem
     assert cause in problem
+
+
+def test_a_fork_takes_all_but_the_programs_and_the_id_and_follows_a_patch(home):
+    load(home, "claude.toml", "version = 1\n" + RULE.format("patched"))
+    profiles, problems = load(home, "fork.toml", "version = 1\nextends = 'Claude'\n" + RULE.format("own"))
+    fork = profiles["fork"]
+    assert (problems, fork.programs, fork.frame_host) == ([], (), "fork")
+    assert (fork.rules[0].name, fork.rules[1].name, fork.rules[2:]) == ("own", "patched", BUILT_IN["claude"].rules)
+    assert profiles["claude"].frame_host == "claude-code"
+
+
+def test_a_circle_of_files_is_told_once(home):
+    load(home, "a.toml", "version = 1\nextends = 'b'")
+    profiles, (problem,) = load(home, "b.toml", "version = 1\nextends = 'a'")
+    assert (profiles, "in a circle through a, b" in problem) == (BUILT_IN, True)
+
+
+def test_an_unknown_base_is_named(home):
+    _, (problem,) = load(home, "fork.toml", "version = 1\nextends = 'cloud'")
+    assert "fork.toml: extends: no host is called 'cloud'; choose from " in problem
+
+
+def test_a_users_fragment_changes_our_rules_that_use_it(home):
+    profiles, _ = load(home, "claude.toml", "version = 1\nfragments.spinner = '@ '")
+    (spinner,) = (rule for rule in profiles["claude"].rules if rule.name == "spinner")
+    assert [bool(re.search(spinner.match["last_head"], f"{mark} Musing…\n")) for mark in "@✢"] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("(?&word){2}", "a bc"),
+        ("(?x) (?&word) !", "a b!"),
+        ("{{word}}", "{{word}}"),
+        ("[(?&word)]", "&"),
+        ("[](?&word)]", "&"),
+        (r"(\(?&word)", "(&word"),
+    ],
+)
+def test_a_fragment_is_a_group_and_plain_patterns_keep_their_meaning(home, pattern, text):
+    profiles, _ = load(home, "mine.toml", f"version = 1\nprograms = ['{pattern}']\nfragments.word = 'a b|c'")
+    assert re.fullmatch(profiles["mine"].programs[0], text)

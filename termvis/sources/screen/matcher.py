@@ -1,5 +1,6 @@
 """Which of a profile's rules fits a screen. Time and history are the observer's business."""
 
+import re
 from typing import NamedTuple
 
 from termvis.data.text import excerpt
@@ -29,16 +30,18 @@ def read(profile: Profile, regions: Regions, given: Circumstances) -> Reading | 
             and (matched := _match_all(rule.match or {}, regions)) is not None
             and not any(_match_all({region: pattern}, regions) for region, pattern in (rule.unless or {}).items())
         ):
-            return Reading(rule, matched)
+            return Reading(rule, {region: _shown(found, region in regions) for region, found in matched.items()})
     return None
 
 
 def details(profile: Profile, regions: Regions) -> dict[str, str]:
     """The `command` and the `text` of a dialog, as far as they show."""
     found: dict[str, str] = {}
-    for pattern in reversed(profile.details):
-        if matches := list(compiled(pattern).finditer(regions["screen"])):
-            found |= {key: excerpt(_unboxed(value)) for key, value in matches[-1].groupdict().items() if value}
+    for detail in reversed(profile.details):
+        for first in (_match_all(detail.match, regions) or {}).values():
+            *_, last = first.re.finditer(first.string)
+            groups = last.groupdict()
+            found |= {key: excerpt(_unboxed(groups[key])) for key in ("command", "text") if groups.get(key)}
     return found
 
 
@@ -51,19 +54,33 @@ def context(profile: Profile, regions: Regions) -> tuple[Mode | None, Sandbox | 
 
 
 def above_dialog(regions: Regions, reading: Reading) -> str | None:
-    """What still shows of the transcript."""
-    dialog = reading.matched.get("dialog")
-    return regions["dialog"].rpartition(dialog)[0].rstrip() + "\n" if dialog else None
+    """What still shows of the transcript: all above the rule's first match in the dialog, or its first shape."""
+    screen = regions["screen"]
+    for region, text in reading.matched.items():
+        if region == "dialog" and text:
+            return screen.rpartition(text)[0].rstrip() + "\n"
+        if shape := regions.shape(region):
+            return "\n".join(screen.split("\n")[: shape.start]).rstrip() + "\n"
+    return None
+
+
+def _shown(found: re.Match[str], is_plain: bool) -> str:
+    """What `explain` shows. A pattern for a shape is often one glyph, so there it is whole rows."""
+    if is_plain:
+        return found[0]
+    text = found.string
+    return text[text.rfind("\n", 0, found.start()) + 1 : text.find("\n", max(found.start(), found.end() - 1)) + 1]
 
 
 def _unboxed(text: str) -> str:
     return "\n".join(line.strip(" │┃") for line in text.split("\n")).strip()
 
 
-def _match_all(patterns: dict[Region, str], regions: Regions) -> dict[Region, str] | None:
+def _match_all(patterns: dict[Region, str], regions: Regions) -> dict[Region, re.Match[str]] | None:
     matched = {}
     for region, pattern in patterns.items():
-        if region not in regions or not (found := compiled(pattern).search(regions[region])):
+        text = regions.text(region)
+        if text is None or not (found := compiled(pattern).search(text)):
             return None
-        matched[region] = found[0]
+        matched[region] = found
     return matched

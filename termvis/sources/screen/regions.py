@@ -2,25 +2,51 @@
 
 from itertools import takewhile
 from operator import not_
+from typing import get_args
 
 from termvis.data.screen import Rows, Screen
-from termvis.hosts.profile import Profile, Region
+from termvis.hosts.profile import DialogShape, Profile, Region, TranscriptShape
 from termvis.hosts.tables import compiled
+from termvis.sources.screen.blocks import Blocks, Part
 
-Regions = dict[Region, str]
+_TRANSCRIPT_SHAPES, _DIALOG_SHAPES = get_args(TranscriptShape), get_args(DialogShape)
+
+
+class Regions(dict[Region, str]):
+    """The plain regions by name. The shapes in them are parsed once, and only if a rule asks."""
+
+    def __init__(self, texts: dict[Region, str], profile: Profile) -> None:
+        super().__init__(texts)
+        self._texts: dict[Region, str | None] = {**texts}
+        self._blocks = Blocks(texts.get("transcript") or texts["dialog"], profile.selection_mark)
+        self._shapes = _DIALOG_SHAPES if "dialog" in texts else _TRANSCRIPT_SHAPES
+        if not profile.input_boxes:  # so nothing tells a dialog from the transcript
+            self._shapes += _DIALOG_SHAPES
+
+    def shape(self, region: Region) -> Part | None:
+        return getattr(self._blocks, region) if region in self._shapes else None
+
+    def text(self, region: Region) -> str | None:
+        """None if the screen has no such region now."""
+        if region not in self._texts:
+            shape = self.shape(region)
+            self._texts[region] = shape.text if shape else None
+        return self._texts[region]
 
 
 def split(screen: Screen, report: str, profile: Profile) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
     text = _rewritten(screen.lines, profile)
-    regions: Regions = {"title": screen.title, "report": report, "screen": text, "cursor_line": _cursor_line(screen)}
+    texts: dict[Region, str] = {"title": screen.title, "report": report, "screen": text}
+    texts["cursor_line"] = _cursor_line(screen)
     if not profile.input_boxes:
-        return regions | {"transcript": text}
-    box = _last_box(profile.input_boxes, text)
-    if box is None:
-        return regions | {"dialog": text}
-    start, draft, footer = box
-    return regions | {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
+        texts["transcript"] = text
+    elif box := _last_box(profile.input_boxes, text):
+        start, draft, footer = box
+        texts |= {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
+    else:
+        texts["dialog"] = text
+    return Regions(texts, profile)
 
 
 def above_screen(passed: Rows, profile: Profile) -> str:
@@ -31,21 +57,22 @@ def above_screen(passed: Rows, profile: Profile) -> str:
 def _rewritten(rows: Rows, profile: Profile) -> str:
     text = _trimmed("\n".join(rows).replace("\xa0", " "))
     for rewrite in profile.rewrites:
-        text = _trimmed(compiled(rewrite.pattern).sub(rewrite.to, text))
+        changed, count = compiled(rewrite.pattern).subn(rewrite.to, text)
+        text = _trimmed(changed) if count else text
     return text
 
 
 def _trimmed(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.rstrip().split("\n")) + "\n"
+    return "\n".join(map(str.rstrip, text.rstrip().split("\n"))) + "\n"
 
 
 def _last_box(patterns: tuple[str, ...], text: str) -> tuple[int, str, str] | None:
     # From the bottom up, since an earlier prompt in the transcript may look just like the box.
-    start = len(text)
+    start, matchers = len(text), [compiled(pattern).match for pattern in patterns]
     while start > 0:
         start = text.rfind("\n", 0, start - 1) + 1
-        for pattern in patterns:
-            if box := compiled(pattern).match(text, start):
+        for match in matchers:
+            if box := match(text, start):
                 return start, (box.groupdict().get("draft") or "").strip(" \n│┃"), text[box.end() :]
     return None
 

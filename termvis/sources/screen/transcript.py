@@ -1,17 +1,20 @@
 """The happenings that a transcript shows."""
 
-from bisect import bisect_left
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rich.cells import cell_len
 
-from termvis.hosts.profile import Profile
+from termvis.hosts.profile import EntryRule, Profile
 from termvis.hosts.tables import EntryKind, ToolStatus, compiled
 from termvis.soul_bios.context import State
+from termvis.sources.screen.blocks import Block, headed_by
 
 _BORDERS = ("│", "┃")
+#: Each group's name and text, and whether its rows may still have a border.
+_Groups = tuple[tuple[str, str, bool], ...]
 
 
 @dataclass(frozen=True)
@@ -49,23 +52,53 @@ class Entry:
 def entries(profile: Profile, transcript: str, cols: int, was: State, idle: bool) -> list[Entry]:
     """In the order of the screen. Where two rules find an entry on one line, the first counts."""
     found: dict[int, Entry] = {}
-    line_ends = [end.start() for end in compiled("\n").finditer(transcript)]
+    searched: dict[str, list[Block]] = {}  # rules share their heads
     for rule in profile.entries:
         if (rule.only_when_idle and not idle) or (rule.was and was not in rule.was):
             continue
-        for match in compiled(rule.pattern).finditer(transcript):
-            if rule.only_when_whole and cell_len(match[0]) > cols - max(10, cols // 5):
+        pattern = rule.pattern or rule.head or ""
+        if pattern not in searched:
+            searched[pattern] = headed_by(pattern, transcript)
+        for block in searched[pattern]:
+            if rule.only_when_whole and cell_len(block.head[0]) > cols - max(10, cols // 5):
                 continue  # the host may have dropped the words that did not fit
-            parts = {name: _within_border(text) for name, text in match.groupdict().items() if text}
-            start = min((match.start(name) for name in parts), default=match.start())
-            row = bisect_left(line_ends, start)
-            found.setdefault(row, Entry.of(rule.kind, rule.status, parts, row))
+            if entry := _read(rule, block):
+                found.setdefault(entry.row, entry)
     return [found[row] for row in sorted(found)]
 
 
-def _within_border(text: str) -> str:
+def _read(rule: EntryRule, block: Block) -> Entry | None:
+    """An entry stands in the row of its first group."""
+    inside = None
+    if rule.body is not None and not (inside := compiled(rule.body).match(block.body.text)):
+        return None
+    if rule.below is not None and not compiled(rule.below).match(block.head.string, block.body.end):
+        return None
+    groups, row = _groups(block.head, block.row, may_have_border=True)
+    if inside:
+        more, row_inside = _groups(inside, block.body.row, may_have_border=not block.body.had_border)
+        groups, row = groups + more, row_inside if more and not groups else row
+    return _entry(rule.kind, rule.status, groups, row)
+
+
+def _groups(match: re.Match[str], row: int, may_have_border: bool) -> tuple[_Groups, int]:
+    """Those that hold text, and the row of the first, given the row in which the match begins."""
+    groups = tuple([(name, text, may_have_border) for name, text in match.groupdict().items() if text])
+    start = match.start()
+    first = min([match.start(group[0]) for group in groups], default=start)
+    rows_down = match.string.count("\n", start, first) if first >= start else -match.string.count("\n", first, start)
+    return groups, row + rows_down
+
+
+@lru_cache(maxsize=32)  # from one look to the next, mostly just the spinner changes
+def _entry(kind: EntryKind, status: ToolStatus, groups: _Groups, row: int) -> Entry:
+    parts = {name: _within_border(text, _BORDERS if may_have_border else ()) for name, text, may_have_border in groups}
+    return Entry.of(kind, status, parts, row)
+
+
+def _within_border(text: str, borders: tuple[str, ...]) -> str:
     """A second border is a tool's own output."""
-    lines = (line.strip() for line in text.split("\n"))
+    lines = map(str.strip, text.split("\n"))
     return "\n".join(
-        line[line.startswith(_BORDERS) : -1 if line.endswith(_BORDERS) else None].strip() for line in lines
+        line[line.startswith(borders) : -1 if line.endswith(borders) else None].strip() for line in lines
     ).strip()
