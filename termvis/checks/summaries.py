@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from termvis.checks.runners import Mark, marks
+from termvis.checks.tools import Kind, runner_kind
 from termvis.data.text import without_escapes
 
 
@@ -18,6 +19,10 @@ class Summary(NamedTuple):
     row: int  # its summary's, or its latest part's: the run shows for as long as this row does
     source: str  # the output that it sums up
     ends_with_make: bool  # with its complaint
+    kind: Kind = "tests"
+    failing: tuple[str, ...] = ()  # the ids of the tests that it names
+    stopped_early: bool = False
+    is_in_parts: bool = False  # no one row sums up the run
 
 
 #: Of longer output, only this many characters at each end are read.
@@ -69,18 +74,19 @@ def find_all(output: str, running: bool = False) -> list[Summary]:
     return found
 
 
-def overall(output: str) -> Summary | None:
-    """The verdict on one command's output: its first failure, or else its last run."""
+def in_output(output: str) -> list[Summary]:
+    """The runs in one finished command's output."""
     if len(output) > 2 * ENDS:
         head, tail = output[:ENDS].rpartition("\n")[0], output[-ENDS:].partition("\n")[2]
         output = f"{head}\n\n{tail}"
     rows = _rows(output)
-    summary = None
-    for start, run in _runs(rows):
-        summary = _summary(rows, start, run) or summary
-        if summary and not summary.ok:
-            break
-    return summary
+    return [summary for start, run in _runs(rows) if (summary := _summary(rows, start, run))]
+
+
+def overall(output: str) -> Summary | None:
+    """The verdict on one command's output: its first failure, or else its last run."""
+    found = in_output(output)
+    return next((summary for summary in found if not summary.ok), found[-1] if found else None)
 
 
 def _rows(output: str) -> list[str]:
@@ -136,7 +142,12 @@ def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
         line, row = f"{'build' if runner in ('gcc', 'make') else runner} {'ok' if ok else 'failed'}", last.row
     source = "\n".join(rows[start : last.last_row + 1])
     culprit = "" if ok else _culprit(runner, source)
-    return Summary(runner, ok, counts, culprit, line, row, source, last.form.runner == "make")
+    kind = "build" if runner == "cargo" and "test result:" not in source else runner_kind(runner)
+    failing = tuple(dict.fromkeys(re.findall(r"(?m)^(?:FAILED|ERROR) (\S+\.py\S*)", source))) if not ok else ()
+    ends_with_make, is_in_parts = last.form.runner == "make", first.form.place != "whole"
+    return Summary(
+        runner, ok, counts, culprit, line, row, source, ends_with_make, kind, failing, "!!!" in source, is_in_parts
+    )
 
 
 def _culprit(runner: str, source: str) -> str:

@@ -1,0 +1,73 @@
+"""The commands that change no file of the work tree."""
+
+import re
+
+from termvis.checks.wrappers import Call
+
+#: They arrange the shell, and print nothing worth reading.
+SETUP = frozenset(("", "cd", "pushd", "popd", "export", "unset", "set", "source", ".", "nvm", "ulimit", "for", "sleep"))
+#: A line's failing exit status is not put down to these.
+NEVER_FAIL = SETUP | {"true", ":", "echo", "printf", "tail", "head", "tee", "cat", "wc", "sort", "date", "pwd", "cut"}
+
+_LOOKUP = (
+    r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|cut|uniq|wc|tr|jq|diff|cmp|comm|zcat|strings|man|od"
+    r"|xxd|hexdump|view|echo|printf|ls|eza|tree|column|journalctl|pwd|true|:|test|\[\[?|which|type|whereis|command"
+    r"|file|stat|du|df|ps|pgrep|lsof|ss|env|printenv|date|whoami|id|uname|hostname|nproc|basename|dirname|realpath"
+    r"|readlink|(?:md5|sha\d+)sum|seq|read|exit|tee|paste|rev|fold|wait"
+    r"|sort(?!.* -o)|(?:sed|yq)(?!.* (?:-[a-zA-Z]{0,4}i|--in-?place))|g?awk(?!.*(?:inplace|system\(|> ?\"))"
+    r"|(?:find|fd)(?!.* (?:-delete|-fprint|(?:-exec(?:dir)?|-ok|-[xX]|--exec) (?!(?:grep|cat|ls|wc|head) )))"
+    r"|git (?:log|show|diff|grep|blame|status|cat-file|ls-\w+|rev-\w+|describe|shortlog|reflog|merge-base|check-ignore"
+    r"|(?:stash|worktree) (?:list|show)|config (?:--get|--list|-l)"
+    r"|(?:branch|remote|tag)(?: -[avrl]+| --show-current)*$)"
+    r"|gh (?:run|pr|issue|repo) (?:view|diff|list|status|checks|watch)|tmux capture-pane"
+    r"|(?:docker|docker compose|podman|kubectl) (?:logs|ps|images|get|describe|inspect)"
+    r"|(?:uv )?pip3? (?:list|show|freeze)|(?:npm|pnpm|yarn) (?:ls|list|view|why|outdated)|go (?:version|env|list|doc)"
+    r"|cargo (?:tree|metadata))(?: |$)"
+)
+_LEAVES_FILES = (
+    r"(?:git (?:add|commit|push|fetch|tag|branch|remote|config|(?:checkout -b|switch -c) \S+$)"
+    r"|gh (?!pr checkout|repo)\S+|mkdir|kill|pkill|false|curl(?!.* (?:-[a-zA-Z]{0,4}[oO]|--output|--remote-name)))(?: |$)"
+)
+#: What these print of a compiler or a test runner is about someone else's code.
+_FETCHES = (
+    r"(?:(?:uv )?pip3?|uv|npm|pnpm|yarn|bun|cargo|gem|bundle|brew|poetry) (?:install|i|ci|add|sync)(?: |$)|apt|wget"
+)
+_OUTSIDE = r"/dev/|(?:/private)?/(?:var/)?tmp/|/var/folders/|\$\{?TMP"
+
+
+def is_lookup(call: Call) -> bool:
+    return not call.argv or call.argv[0] in SETUP or bool(re.match(_LOOKUP, _text(call)))
+
+
+def leaves_files(call: Call) -> bool:
+    return bool(re.match(_LEAVES_FILES, _text(call)))
+
+
+def shows_others_work(call: Call) -> bool:
+    return bool(re.match(f"{_FETCHES}|curl |gh ", _text(call)))
+
+
+def written_files(call: Call) -> list[str]:
+    """By a redirection or by `tee`."""
+    files = [
+        one.target.value
+        for one in call.command.redirects
+        if ">" in one.operator and not re.fullmatch(r"\d*-?", one.target.value)
+    ]
+    return files + [word for word in call.argv[1:] if call.argv[0] == "tee" and not word.startswith("-")]
+
+
+def is_temporary(path: str) -> bool:
+    return bool(re.match(_OUTSIDE, path))
+
+
+def git_words(argv: list[str]) -> list[str]:
+    """From git's subcommand on."""
+    index = 1
+    while index < len(argv) and argv[index].startswith("-"):
+        index += 2 if argv[index] in ("-C", "-c", "--git-dir", "--work-tree") else 1
+    return argv[index:]
+
+
+def _text(call: Call) -> str:
+    return " ".join(["git", *git_words(call.argv)] if call.argv[:1] == ["git"] else call.argv)
