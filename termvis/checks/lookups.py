@@ -32,6 +32,7 @@ _LEAVES_FILES = (
 _FETCHES = (
     r"(?:(?:uv )?pip3?|uv|npm|pnpm|yarn|bun|cargo|gem|bundle|brew|poetry) (?:install|i|ci|add|sync)(?: |$)|apt|wget"
 )
+)
 _OUTSIDE = r"/dev/|(?:/private)?/(?:var/)?tmp/|/var/folders/|\$\{?TMP"
 
 

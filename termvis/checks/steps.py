@@ -106,9 +106,9 @@ def _step(call: Call, extra: list[list[str]]) -> Step:
     for size in (3, 2, 1):
         if tool := TOOLS.get(name := " ".join(call.argv[:size])):
             return _check(call, Target(name, runner=tool.runner), tool, call.argv[name.count(" ") + 1 :])
-    if own := re.fullmatch(r"(?:run[_-]?)?(?:all[_-])?(tests?|lint|checks?|build|typecheck)(\.\w+)?", argv[0]):
-        if own[2] in (".sh", ".bash") or "/" in call.path or argv[0].startswith("run"):
-            return _script(call, argv[0], own[1], script_kind(own[1]), argv[1:])
+    own = re.fullmatch(r"(?:run[_-]?)?(?:all[_-])?(tests?|lint|checks?|build|typecheck)(\.\w+)?", argv[0])
+    if own and (own[2] in (".sh", ".bash") or "/" in call.path or argv[0].startswith("run")):
+        return _script(call, argv[0], own[1], script_kind(own[1]), argv[1:])
     return _other(call)
 
 
@@ -189,7 +189,7 @@ def _task(call: Call) -> Step:
         kinds = {"tests"}
     elif program == "make" and not names and "clean" not in others:
         kinds = {"build"}
-    kind = next((kind for kind in CHECKS if kind in kinds), "other")
+    kind: Kind = next((kind for kind in CHECKS if kind in kinds), "other")
     call = with_project(call, found)._replace(variables={**call.variables, **variables})
     step = _script(call, program, " ".join(names), kind, words[end + 1 :], found["setting"])
     return step._replace(may_write=step.may_write or "other" in kinds)
