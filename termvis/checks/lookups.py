@@ -26,12 +26,12 @@ _LOOKUP = (
 )
 _LEAVES_FILES = (
     r"(?:git (?:add|commit|push|fetch|tag|branch|remote|config|(?:checkout -b|switch -c) \S+$)"
-    r"|gh (?!pr checkout|repo)\S+|mkdir|kill|pkill|false|curl(?!.* (?:-[a-zA-Z]{0,4}[oO]|--output|--remote-name)))(?: |$)"
+    r"|gh (?!pr checkout|repo)\S+|mkdir|kill|pkill|false"
+    r"|curl(?!.* (?:-[a-zA-Z]{0,4}[oO]|--output|--remote-name)))(?: |$)"
 )
 #: What these print of a compiler or a test runner is about someone else's code.
 _FETCHES = (
     r"(?:(?:uv )?pip3?|uv|npm|pnpm|yarn|bun|cargo|gem|bundle|brew|poetry) (?:install|i|ci|add|sync)(?: |$)|apt|wget"
-)
 )
 _OUTSIDE = r"/dev/|(?:/private)?/(?:var/)?tmp/|/var/folders/|\$\{?TMP"
 
