@@ -50,6 +50,7 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
                 values, settings = wanted, from_json(wanted)
             if feed.is_lost:
                 view = None
+            keyboard.follow(view)
             keys, resized = terminal.events()
             if keyboard.press(keys, time.time()):
                 return True

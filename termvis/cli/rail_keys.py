@@ -1,14 +1,17 @@
 """What the rail's own keys do."""
 
+import os
 import re
+from contextlib import suppress
 from math import inf
 
 from termvis.config import remembered
 from termvis.errors import TermvisError
 from termvis.panes import alerts
-from termvis.panes.tmux import Tmux
+from termvis.panes.tmux import Tmux, TmuxError, script
 from termvis.render.rail.pages import KEYS, Page
 from termvis.render.rail.rail import Rail
+from termvis.render.view import View
 from termvis.sidecar.client import Client
 
 _SCROLLS = {
@@ -30,6 +33,16 @@ _MOST_KEYS = 8
 TYPING_S = 1.0
 #: To close and to mute wait this long for such a letter. After a close, the rest of the word would go to the host.
 HESITATE_S = 0.5
+#: The modes in which tmux shows a still of the pane, or a clock. A chooser is in use, and stays.
+_IS_COVERED = "#{m/r:^(copy|view|clock)-mode$,#{pane_mode}}"
+
+
+def _headline(view: View | None) -> tuple[object, ...]:
+    """What a rail must never show an old value of."""
+    if view is None:
+        return ()
+    host = view.frame.host
+    return host.state, host.since, host.detail if host.state.needs_user else ""
 
 
 class RailKeys:
@@ -37,6 +50,17 @@ class RailKeys:
         self._rail, self._tmux, self._host = rail, tmux, host
         self._stray_at, self._pending = -inf, ""
         self.due = inf  # when `press` must be called again, though nothing is typed
+        self._headline: object = None
+
+    def follow(self, view: View | None) -> None:
+        """When there is news, whatever a key has laid over the rail goes: a page, or tmux's copy mode."""
+        before, self._headline = self._headline, _headline(view)
+        if before is None or before == self._headline:
+            return
+        self._rail.page = None
+        if pane := os.environ.get("TMUX_PANE"):
+            with suppress(TmuxError):  # the pane is closing
+                self._tmux.run(["if-shell", "-F", "-t", pane, _IS_COVERED, script(["copy-mode", "-q", "-t", pane])])
 
     def press(self, typed: str, now: float) -> bool:
         """Returns whether to close the rail."""

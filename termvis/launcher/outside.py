@@ -7,16 +7,20 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from typing import NoReturn
 
 from termvis.errors import TermvisError
 from termvis.launcher import channel
 from termvis.launcher.host import Host, end_as
 from termvis.launcher.wishes import Wishes
-from termvis.panes.tmux import INSTALL_HINT, Tmux, TmuxError
+from termvis.panes.tmux import INSTALL_HINT, Tmux, TmuxError, unaliased
 from termvis.system import paths
 
 _ERASE_TMUX_FAREWELL = "\x1b[A\x1b[2K"
+CLIENT_STOP_S = 1.0
+#: Under `exit-unattached on` the server ends after a detach, and we must not then say that the host is running.
+SERVER_EXIT_S = 0.3
 
 
 def run_in_new_session(host: Host, wishes: Wishes) -> NoReturn:
@@ -30,7 +34,7 @@ def run_in_new_session(host: Host, wishes: Wishes) -> NoReturn:
         try:
             listener.listen()
             inner = [sys.executable, "-P", "-m", "termvis.launcher.session", path]
-            client = _attach(host, "new-session", "-s", session, "-n", name, *inner)
+            client = _start_client(host, "new-session", "-s", session, "-n", name, *inner)
             while not select.select([listener], [], [], 0.05)[0]:
                 if client.poll() is not None:
                     raise TermvisError("tmux could not open a session, so the command runs without a rail")
@@ -45,10 +49,10 @@ def run_in_new_session(host: Host, wishes: Wishes) -> NoReturn:
         sys.exit(f"termvis: {error}; the command may still be running: `tmux attach -t {session}`")
 
 
-def _attach(host: Host, *command: str) -> subprocess.Popen[bytes]:
+def _start_client(host: Host, *command: str) -> subprocess.Popen[bytes]:
     environment = {name: value for name, value in host.environment.items() if name not in (b"TMUX", b"TMUX_PANE")}
     try:
-        return subprocess.Popen(["tmux", *command], env=environment)
+        return subprocess.Popen(["tmux", *unaliased(command)], env=environment)
     except FileNotFoundError:
         raise TermvisError(INSTALL_HINT) from None
 
@@ -56,31 +60,55 @@ def _attach(host: Host, *command: str) -> subprocess.Popen[bytes]:
 def _follow(line: socket.socket, client: subprocess.Popen[bytes], host: Host, session: str) -> NoReturn:
     os.environ.pop("TMUX", None)
     while True:
-        attached = client.poll() is None
-        match channel.receive(line) if select.select([line], [], [], 0.1)[0] else None:
+        if _has_stopped(client):  # at tmux's own key for that
+            _suspend(client)
+        attached = client.returncode is None
+        match channel.receive(line) if select.select([line], [], [], 0.1 if attached else SERVER_EXIT_S)[0] else None:
             case (channel.STOPPED,):
-                _detach(client)
-                os.killpg(0, signal.SIGTSTP)  # the user's shell takes over, and `fg` brings us back
-                client = _attach(host, "attach-session", "-t", f"={session}")
+                _hand_terminal_back(client)
+                _suspend(client)
                 channel.send(line)
             case (channel.ENDED, status, screen):
                 line.close()
-                client.wait()  # it stays for as long as the user has other windows in the session
+                _wait_for(client)  # it stays for as long as the user has other windows in the session
                 sys.stdout.buffer.write((_ERASE_TMUX_FAREWELL + screen).encode())
                 sys.stdout.flush()
                 end_as(status)
             case ():  # the pane was killed
-                client.wait()
+                _wait_for(client)
                 sys.exit(128 + signal.SIGHUP)
             case None if not attached:
                 print(f"termvis: {host.argv[0]} is still running; come back with `tmux attach -t {session}`")
                 sys.exit(0)
 
 
-def _detach(client: subprocess.Popen[bytes]) -> None:
+def _hand_terminal_back(client: subprocess.Popen[bytes]) -> None:
+    """To detach would end the whole server under `exit-unattached on`, and run the user's hooks."""
     try:
-        Tmux("", 0).run(["detach-client", "-t", os.ttyname(0)])
+        Tmux("", 0).run(["suspend-client", "-t", os.ttyname(0)])
     except TmuxError:
-        client.terminate()
-    client.wait()
-    print(_ERASE_TMUX_FAREWELL, end="", flush=True)
+        if not _has_stopped(client) and client.returncode is None:  # or else the user has just detached
+            raise
+    deadline = time.monotonic() + CLIENT_STOP_S
+    while not _has_stopped(client) and client.returncode is None and time.monotonic() < deadline:
+        time.sleep(0.005)
+
+
+def _suspend(client: subprocess.Popen[bytes]) -> None:
+    os.killpg(0, signal.SIGTSTP)  # the user's shell takes over, and `fg` brings us back
+    client.send_signal(signal.SIGCONT)  # with no such shell neither of us has stopped, but the client waits for this
+
+
+def _wait_for(client: subprocess.Popen[bytes]) -> None:
+    while _has_stopped(client, wait=True):
+        _suspend(client)
+
+
+def _has_stopped(client: subprocess.Popen[bytes], wait: bool = False) -> bool:
+    """As against ended, which it notes in `returncode`."""
+    if client.returncode is not None:
+        return False
+    pid, status = os.waitpid(client.pid, os.WUNTRACED | (0 if wait else os.WNOHANG))
+    if pid and not os.WIFSTOPPED(status):
+        client.returncode = os.waitstatus_to_exitcode(status)
+    return bool(pid) and os.WIFSTOPPED(status)

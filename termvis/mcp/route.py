@@ -6,7 +6,7 @@ from typing import Any
 
 from termvis.data.wire import Json
 from termvis.panes.tmux import Tmux
-from termvis.sidecar.address import RPC, address, is_listening
+from termvis.sidecar.address import RPC, is_listening, located
 from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import Client
 from termvis.sidecar.service import Service
@@ -23,7 +23,7 @@ class Route:
     async def to_soul(self, method: str, params: Json) -> tuple[str, Any]:
         """The session that was reached, and its answer."""
         tmux = Tmux.from_environment()
-        if tmux and is_listening(address(tmux, RPC)):
+        if tmux and is_listening(located(tmux, RPC)):
             return await asyncio.to_thread(self._to_sidecar, tmux, method, params)
         return params.get("sessionId") or self._peer.session, await self.here(method, params | {"cwd": None})
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from termvis.data.screen import ROWS_ABOVE, Screen
 from termvis.panes.survey import row_format, rows
-from termvis.panes.tmux import Command, quoted
+from termvis.panes.tmux import Command, script
 
 _FIELDS = """pane_id pane_width pane_height cursor_x cursor_y cursor_flag alternate_on history_size
     pane_current_command pane_title"""
@@ -20,7 +20,7 @@ def commands(panes: Scrolled) -> list[Command]:
     """In copy mode too, capture-pane gives the live screen."""
     found: list[Command] = []
     for pane, before in panes.items():
-        near, far = (quoted("capture-pane", "-p", "-t", pane, "-S", f"-{count}") for count in (_FEW_ROWS, ROWS_ABOVE))
+        near, far = (script(["capture-pane", "-p", "-t", pane, "-S", f"-{rows}"]) for rows in (_FEW_ROWS, ROWS_ABOVE))
         is_near = f"#{{&&:#{{e|>=:#{{history_size}},{before}}},#{{e|<:#{{history_size}},{before + _FEW_ROWS}}}}}"
         found += [["display-message", "-p", "-t", pane, _HEADER], ["if-shell", "-F", "-t", pane, is_near, near, far]]
     return found

@@ -21,9 +21,11 @@ ALL = (*PUBLISHED, WATCH, PIPE, FLAGS)
 TAB, STATUS = "@termvis-tab", "@termvis-status"
 #: Global: whether the plugin is loaded, and the user's wishes for rails.
 PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
+#: Global: goes up whenever a window may have changed its size.
+RESIZES = "@termvis-resizes"
 #: tmux's own, which we only read.
 MAIN_WIDTH = "main-pane-width"
-SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH, MAIN_WIDTH)
+SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH, RESIZES, MAIN_WIDTH)
 
 
 class Request(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from termvis.panes.tmux import Command, literal, quoted
+from termvis.panes.tmux import Command, literal, quoted, script
 
 _HANDOVER = os.path.join(os.path.dirname(__file__), "handover.py")
 
@@ -12,8 +12,8 @@ def take(pane: str, inlet: str) -> Command:
     """If the pipe is free, have it sent to the socket `inlet`, and print the pane's id."""
     shell = "exec " + quoted(sys.executable, "-I", "-S", _HANDOVER, inlet, pane)
     unexpanded = literal(shell).replace("%", "%%")  # it also goes through strftime
-    taking = quoted("pipe-pane", "-t", pane, unexpanded), quoted("display-message", "-p", "-t", pane, "#{pane_id}")
-    return ["if-shell", "-F", "-t", pane, "#{?pane_pipe,0,1}", " ; ".join(taking)]
+    taking = script(["pipe-pane", "-t", pane, unexpanded], ["display-message", "-p", "-t", pane, "#{pane_id}"])
+    return ["if-shell", "-F", "-t", pane, "#{?pane_pipe,0,1}", taking]
 
 
 def close(pane: str) -> Command:

@@ -1,7 +1,7 @@
 """Leaving nothing behind."""
 
-from termvis.panes import options, pipe, wakeup
-from termvis.panes.rail import layout
+from termvis.panes import options, pipe, tmux_hooks
+from termvis.panes.rail import layout, window_name
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 
@@ -36,7 +36,8 @@ def release_shell(tmux: Tmux, pane_id: str, request: str, holds_pipe: bool) -> b
 def release_server(tmux: Tmux) -> None:
     """With no sidecar, nothing that it published is true for long. The requests stay, for the next one."""
     published = (*options.PUBLISHED, options.TAB, options.STATUS)
-    for pane in Survey.take(tmux).panes.values():
+    survey = Survey.take(tmux)
+    for pane in survey.panes.values():
         if stale := [options.assign(pane.id, name, "") for name in published if pane.options[name]]:
             tmux.run(*stale)
-    tmux.run(*wakeup.REMOVE)
+    tmux.run(*tmux_hooks.REMOVE, *(window_name.release("-t", rail.id) for rail in survey.rails.values() if rail.active))

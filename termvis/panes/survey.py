@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from termvis.errors import TermvisError
 from termvis.panes import options
-from termvis.panes.tmux import Command, Tmux, TmuxError
+from termvis.panes.tmux import Command, Tmux, TmuxError, script
 
 RAIL_MODULE, READER_MODULE = "termvis.cli.rail", "termvis.cli.reader"
 #: Separates fields. It is printable, since tmux versions differ in how they print control characters, and
@@ -70,7 +70,8 @@ class Pane(NamedTuple):
 
 class Client(NamedTuple):
     name: str
-    window: str
+    session: str
+    window: str  # this and the pane are "" while it is locked or suspended, and shows neither
     pane: str
     focused: bool  # also when its terminal does not report focus
     tty: str
@@ -82,8 +83,8 @@ class Client(NamedTuple):
 
 _PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height pane_left pane_top window_width window_height
     window_activity pane_active window_zoomed_flag pane_dead pane_pipe pane_floating_flag pane_tty
-    pane_current_command pane_current_path pane_start_command session_name window_index window_name"""
-_CLIENT_FIELDS = """client_name window_id pane_id client_flags client_tty client_termname client_termtype
+    pane_current_command pane_current_path pane_start_command session_name window_index window_name session_id"""
+_CLIENT_FIELDS = """client_name session_id window_id pane_id client_flags client_tty client_termname client_termtype
     client_width client_height version"""
 
 
@@ -102,19 +103,28 @@ def rows(output: str, kind: str) -> list[list[str]]:
     return found
 
 
-COMMANDS: tuple[Command, ...] = (
+_LISTS = script(
     ["list-panes", "-a", "-F", row_format("pane", [*_PANE_FIELDS.split(), *options.SURVEYED])],
     ["list-clients", "-F", row_format("client", _CLIENT_FIELDS.split())],
+)
+COMMANDS: tuple[Command, ...] = (
+    ["display-message", "-p", row_format("server", [options.PLUGIN])],
+    ["if-shell", "-F", "#{S:1}", _LISTS],  # with `exit-empty off` there may be no session, and they would fail
 )
 
 
 class Survey:
     def __init__(self, output: str = "") -> None:
         try:
-            self.panes = {row[0]: _pane(row) for row in rows(output, "pane")}
+            self.panes: dict[str, Pane] = {}
+            self.sessions: dict[str, set[str]] = {}  # by window, which is listed once for each session that has it
+            for row in rows(output, "pane"):
+                self.panes[row[0]] = _pane(row)
+                self.sessions.setdefault(row[1], set()).add(row[22])
             self.clients = [_client(row) for row in rows(output, "client")]
         except (ValueError, IndexError):
             raise TmuxError("cannot read tmux's list of panes; termvis needs tmux 3.2 or newer") from None
+        self.plugin_loaded = any(row[0] for row in rows(output, "server"))
         self.rails = {host: pane for pane in self.panes.values() if (host := pane.rail_of)}
 
     @classmethod
@@ -123,7 +133,7 @@ class Survey:
 
     @property
     def needs_sidecar(self) -> bool:
-        return any(pane.options[options.WATCH] or pane.options[options.PLUGIN] for pane in self.panes.values())
+        return self.plugin_loaded or any(pane.options[options.WATCH] for pane in self.panes.values())
 
     def is_visible(self, pane_id: str) -> bool:
         pane = self.panes.get(pane_id)
@@ -158,7 +168,7 @@ def _pane(row: list[str]) -> Pane:
     pid, width, height, left, top, window_width, window_height, activity = (int(number or 0) for number in row[2:10])
     active, zoomed, dead, piped, floating = (flag == "1" for flag in row[10:15])
     tty, command, path, start_command, session, index, window_name = row[15:22]
-    values = dict(zip(options.SURVEYED, row[22:-1], strict=True))
+    values = dict(zip(options.SURVEYED, row[23:-1], strict=True))
     return Pane(
         row[0], row[1], pid, width, height, left, top, (window_width, window_height), activity, active, zoomed, dead,
         piped, floating, tty, command, path, start_command, f"{session}:{index}", window_name, values,
@@ -166,9 +176,11 @@ def _pane(row: list[str]) -> Pane:
 
 
 def _client(row: list[str]) -> Client:
-    name, window, pane, flags, tty, term, term_type, width, height, version, _ = row
+    name, session, window, pane, flags, tty, term, term_type, width, height, version, _ = row
     numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
     size = int(width or 80), int(height or 24)
-    focused = "focused" in flags and "suspended" not in flags  # a locked client is suspended
+    window, pane = ("", "") if "suspended" in flags else (window, pane)
     is_terminal = bool(tty) and "control-mode" not in flags
-    return Client(name, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers)
+    return Client(
+        name, session, window, pane, "focused" in flags, tty, is_terminal, f"{term} {term_type}", size, numbers
+    )

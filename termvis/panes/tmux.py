@@ -44,16 +44,22 @@ class Tmux:
         if inside := cls.from_environment():
             return inside
         try:
-            socket, pid = cls("", 0).run(["display-message", "-p", "#{socket_path},#{pid}"]).strip().rsplit(",", 1)
+            (default := cls("", 0)).identify()
         except TmuxError:
             raise NoServerError from None
-        return cls(socket, int(pid))
+        return default
+
+    def identify(self, *first: Command) -> None:
+        """Run `first`, and take the server's own word for its socket and pid. $TMUX may be stale, or made up."""
+        identity = self.run(*first, ["display-message", "-p", "#{socket_path},#{pid}"]).splitlines()[-1]
+        socket, _, pid = identity.rpartition(",")
+        self.socket, self.pid = socket, int(pid)
 
     def start(self, *commands: Command) -> "Call":
         # Without -u, a client in the C locale gets "_" for every character outside ASCII.
         argv = ["tmux", "-u", *(["-S", self.socket] if self.socket else [])]
         for command in commands:
-            argv += [*map(argument, command), ";"]
+            argv += [*map(argument, unaliased(command)), ";"]
         return Call(argv[:-1])
 
     def run(self, *commands: Command) -> str:
@@ -112,6 +118,26 @@ def argument(text: str) -> str:
 def quoted(*words: str) -> str:
     """The words as one command, for sh or for tmux's own parser."""
     return " ".join("'" + word.replace("'", "'\\''") + "'" for word in words)
+
+
+def unaliased(command: Command) -> Command:
+    """A `command-alias` may redefine a command, but only under its exact name. tmux takes any clear start of one."""
+    name, *arguments = command
+    return [name[:-1] if "-" in name else name, *arguments]
+
+
+def script(*commands: Command) -> str:
+    """For a command that takes other commands as one argument."""
+    return " ; ".join(quoted(*unaliased(command)) for command in commands)
+
+
+def unhooked(pane: str, *commands: Command) -> list[Command]:
+    """The commands, without the user's `after-*` hooks, which may tile the window, or log or type into a new pane.
+
+    tmux runs no hook from within a hook. So for an instant they become one, of `pane`.
+    """
+    hook = ["-t", pane, "pane-set-clipboard"]
+    return [["set-hook", "-p", *hook, script(["set-hook", "-pu", *hook], *commands)], ["set-hook", "-R", *hook]]
 
 
 def literal(text: str) -> str:

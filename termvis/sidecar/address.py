@@ -5,7 +5,7 @@ import os
 import sys
 from zlib import crc32
 
-from termvis.panes.tmux import Tmux, literal, quoted
+from termvis.panes.tmux import Tmux, TmuxError, literal, quoted
 from termvis.system import paths
 
 #: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
@@ -18,7 +18,23 @@ _IN_BACKGROUND = 'cd /; (while "$@"; [ $? = 137 ]; do :; done) </dev/null >/dev/
 
 def address(tmux: Tmux, kind: str) -> str:
     """Short whatever tmux's own path is, since a socket's may have only about 100 bytes."""
-    return os.path.join(paths.runtime_dir(), f"{tmux.pid}-{crc32(os.fsencode(tmux.socket)):08x}.{kind}")
+    return os.path.join(paths.runtime_dir(), f"{tmux.pid}{_ending(tmux, kind)}")
+
+
+def located(tmux: Tmux, kind: str) -> str:
+    """As `address`, for a server that $TMUX named. If only another pid has a sidecar at this socket, tmux is asked."""
+    if not os.path.exists(address(tmux, kind)):
+        ending = _ending(tmux, kind)
+        if any(name.endswith(ending) for name in os.listdir(paths.runtime_dir())):
+            try:
+                tmux.identify()
+            except TmuxError:  # the server has gone, so nobody listens
+                return address(tmux, kind)
+    return address(tmux, kind)
+
+
+def _ending(tmux: Tmux, kind: str) -> str:
+    return f"-{crc32(os.fsencode(tmux.socket)):08x}.{kind}"
 
 
 def is_listening(path: str) -> bool:
@@ -40,7 +56,8 @@ def ensure_running(tmux: Tmux) -> None:
     if is_listening(address(tmux, RPC)):
         return
     variables = [f"{name}={os.environ.get(name, '')}" for name in (*paths.VARIABLES, "PATH")]
-    supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor", tmux.socket, str(tmux.pid)]
+    supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor"]
     # Plain words, since tmux 3.5 gives them to default-shell, which may be fish.
     command = quoted("/usr/bin/env", *variables, "/bin/sh", "-c", _IN_BACKGROUND, "sh", *supervisor)
-    tmux.run(["run-shell", "-b", literal(command)])
+    # Under the server's true name, a second supervisor finds the first and exits.
+    tmux.identify(["run-shell", "-b", literal(command) + " #{q:socket_path} #{pid}"])

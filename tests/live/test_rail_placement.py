@@ -94,11 +94,11 @@ def test_two_hosts_that_are_swapped_take_their_rails_along(tmux, one_window):
     assert [arranged(tmux, pane) for pane in ("%0", other)] == [("right", 112)] * 2
 
 
-@pytest.mark.parametrize("border", ["off", "top"])
-def test_the_rail_becomes_a_strip_and_a_column_again_as_the_window_changes(tmux, border):
-    tmux("set", "-g", "pane-border-status", border)
+@pytest.mark.parametrize(("border", "side"), [("off", "left"), ("top", "right")])
+def test_the_rail_becomes_a_strip_and_a_column_again_as_the_window_changes(tmux, border, side):
+    tmux("set", "-g", "pane-border-status", border, ";", "set", "-g", "@termvis-side", side)
     host = with_rail(tmux)
-    for cols, expected in ((80, ("below", 80)), (70, ("below", 70)), (150, ("right", 112)), (50, ("below", 50))):
+    for cols, expected in ((80, ("below", 80)), (70, ("below", 70)), (150, (side, 112)), (50, ("below", 50))):
         status(tmux)
         tmux("resize-window", "-x", cols)
         until(lambda: status(tmux) and arranged(tmux, "%0") == expected)  # noqa: B023
@@ -141,7 +141,8 @@ def test_a_pane_that_comes_and_goes_leaves_the_host_its_columns(tmux, split):
 def test_the_width_holds_beside_a_split_host_and_with_scroll_bars(tmux, change):
     with_rail(tmux)
     tmux(*change.split())
-    for cols, expected in ((240, 44), (130, 32), (200, 44)):
+    # A host that was split in two has its 60 columns only in a wider window.
+    for cols, expected in ((240, 44), (172, 43) if "-h" in change else (130, 32), (200, 44)):
         status(tmux)
         tmux("resize-window", "-x", cols)
         until(lambda: width(tmux) == expected)  # noqa: B023

@@ -14,8 +14,8 @@ def test_the_sidecar_starts_where_run_shell_uses_the_default_shell(tmux, shell):
         pytest.skip(f"{shell} is not installed")
 
     class AsTmux35(Tmux):
-        def run(self, command):
-            subprocess.run([shell, "-c", command[-1].replace("##", "#")], env=tmux.env, check=True, timeout=20)
+        def identify(self, command):
+            subprocess.run([shell, "-c", tmux.format("%0", command[-1])], env=tmux.env, check=True, timeout=20)
 
     tmux("set", "-g", "@termvis-plugin", "on")
     ensure_running(AsTmux35(tmux.socket, tmux.pid))

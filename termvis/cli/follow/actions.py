@@ -6,7 +6,7 @@ from termvis.config.rail_size import Placement
 from termvis.panes import survey
 from termvis.panes.rail import layout, preferences
 from termvis.panes.tmux import Tmux
-from termvis.sidecar.address import RPC, address, ensure_running, is_listening
+from termvis.sidecar.address import RPC, ensure_running, is_listening, located
 from termvis.sidecar.api.key_sender import hand_over_keys
 
 
@@ -20,7 +20,7 @@ def toggle(target: str | None) -> None:
 
 def share_keys() -> None:
     """With a sidecar that is running already, once a provider has been set up."""
-    if (tmux := Tmux.from_environment()) and is_listening(address(tmux, RPC)):
+    if (tmux := Tmux.from_environment()) and is_listening(located(tmux, RPC)):
         hand_over_keys(tmux, "-", load("/").values)
 
 

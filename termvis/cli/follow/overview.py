@@ -8,8 +8,9 @@ from typing import Any
 from termvis.config import remembered
 from termvis.errors import TermvisError
 from termvis.panes import alerts
+from termvis.panes.jump import find_client, go_to
 from termvis.panes.survey import Survey
-from termvis.panes.tmux import Command, NoServerError, Tmux, argument, literal, quoted
+from termvis.panes.tmux import NoServerError, Tmux, argument, literal, quoted, script
 from termvis.sidecar.address import RPC, address, is_listening
 from termvis.sidecar.client import Client
 
@@ -45,28 +46,28 @@ def status(as_json: bool) -> None:
         print("No host is being watched. Start one with `termvis tmux -- COMMAND`, or run `termvis plugin load`.")
 
 
-def jump(client: str | None = None) -> None:
+def jump(client_name: str | None = None) -> None:
     tmux = Tmux.current()
     if not (pane := (ask(tmux, "host.next") or {}).get("pane")):
         raise TermvisError("no host needs you")
-    commands: list[Command] = [["select-window", "-t", pane], ["select-pane", "-t", pane]]
-    if client or Survey.take(tmux).clients:
-        commands.append(["switch-client", *(["-c", client] if client else []), "-t", pane])
-    tmux.run(*commands)
+    survey = Survey.take(tmux)
+    tmux.run(*go_to(survey, pane, find_client(tmux, survey, client_name)))
 
 
 def choose(client: str | None, again: str, first: int = 0) -> None:
     """A tmux menu of the hosts. `again` is the shell command that shows it from a later one."""
     tmux = Tmux.current()
-    rows, clients = ask(tmux, "host.list"), [one for one in Survey.take(tmux).clients if client in (None, one.name)]
-    if not rows or not clients:
-        raise TermvisError("no host is being watched" if clients else "no client is attached to show the list")
-    page = rows[first : first + max(1, min(one.size[1] for one in clients) - 5)]
+    rows, survey = ask(tmux, "host.list"), Survey.take(tmux)
+    viewer = find_client(tmux, survey, client)
+    if not rows or not viewer:
+        raise TermvisError("no host is being watched" if viewer else "no client is attached to show the list")
+    page = rows[first : first + max(1, viewer.size[1] - 5)]
     marks = ["▲" if row["state"] in ("approval", "question") else "✓" if row["unseen"] else " " for row in page]
     labels = _table([[mark, *_cells(row), row["detail"][:30]] for mark, row in zip(marks, page, strict=True)])
-    width, items = min(one.size[0] for one in clients) - 10, []
+    width, items = viewer.size[0] - 10, []
     for index, (label, row) in enumerate(zip(labels, page, strict=True)):
-        items += [alerts.unstyled(label[:width]), _MENU_KEYS[index : index + 1], f"switch-client -t '{row['pane']}'"]
+        going = literal(script(*go_to(survey, row["pane"], viewer)))
+        items += [alerts.unstyled(label[:width]), _MENU_KEYS[index : index + 1], going]
     if (rest := first + len(page)) < len(rows):
         items += [f"  {len(rows) - rest} more", "+", literal(quoted("run-shell", "-b", literal(f"{again} {rest}")))]
     menu = ["display-menu", *(["-c", client] if client else []), "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]

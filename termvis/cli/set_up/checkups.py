@@ -20,7 +20,7 @@ from termvis.panes.survey import Survey
 from termvis.panes.tmux import Call, NoServerError, Tmux
 from termvis.render.pictures.capabilities import Output, probe
 from termvis.render.pictures.engines import find_chafa
-from termvis.sidecar.address import RPC, address, is_listening
+from termvis.sidecar.address import RPC, is_listening, located
 from termvis.sidecar.client import Client
 
 
@@ -146,7 +146,7 @@ def _sidecar() -> Iterator[Finding]:
     except NoServerError:
         yield Finding("sidecar", "ok", "not needed: tmux is not running")
         return
-    if is_listening(address(tmux, RPC)):
+    if is_listening(located(tmux, RPC)):
         with Client.of(tmux, start=False) as client:
             count = len(client.call("host.list"))
         yield Finding("sidecar", "ok", f"watching {count} host{'s' * (count != 1)}")

@@ -8,8 +8,6 @@ from termvis.panes.tmux import Command
 
 STRIP_ROWS = 5
 MIN_HOST_ROWS = 10
-#: Where there is no room for a strip either, a rail that is already open leaves its host this much.
-_SQUEEZED_HOST_COLS = 20
 
 Where = Literal["left", "right", "below"]
 
@@ -36,14 +34,17 @@ def side_of(host: Pane, rail: Pane) -> Where | None:
 
 
 class Pair:
-    """A host and its rail."""
+    """A host and its rail. Whenever there is too little room for all, it is the rail that gives way."""
 
     def __init__(self, survey: Survey, host: Pane, placement: Placement) -> None:
         self.host, self.rail, self.placement = host, survey.rails[host.id], placement
         self.side = side_of(host, self.rail)
-        facing = [pane for pane in survey.panes.values() if self.side and side_of(pane, self.rail) == self.side]
-        #: The pane with which the rail shares its inner border: the host, unless that has been split.
-        self.neighbour = min(facing, key=self._distance, default=host)
+        others = (pane for pane in survey.panes.values() if pane is not self.rail)
+        facing = [pane for pane in others if self.side and side_of(pane, self.rail) == self.side]
+        nearest = min(map(self._edge, facing), default=0)
+        #: The panes at the rail's inner border, which lose what it gains: the host, unless that has been split.
+        self.neighbours = [pane for pane in facing if self._edge(pane) == nearest] or [host]
+        self.neighbour = host if host in self.neighbours else self.neighbours[0]
         first, last = sorted((host, self.rail), key=lambda pane: pane.left)
         self.span = last.left + last.width - first.left if self.is_column else host.width
 
@@ -54,30 +55,44 @@ class Pair:
     @property
     def has_place(self) -> bool:
         """Whether the rail could be opened anew."""
-        return not self.host.floating and bool(rail_width(self.span, self.placement) or has_room_for_strip(self.host))
+        room = self.span if self.neighbour is self.host else self.host.width
+        return not self.host.floating and bool(rail_width(room, self.placement) or has_room_for_strip(self.host))
 
     @property
     def has_wrong_shape(self) -> bool:
-        """It is a column where only a strip fits, or the reverse, and nothing else shares the host's room."""
-        is_whole = self.neighbour is self.host and (not self.is_column or self.host.height == self.rail.height)
-        return self.side is not None and is_whole and self.is_column != bool(rail_width(self.span, self.placement))
+        """It is a column that crowds the user's panes, or a strip where a column would fit beside the host."""
+        if not self.is_column:
+            return self.side == "below" and self.neighbour is self.host and bool(rail_width(self.span, self.placement))
+        is_host_narrow = self.neighbour is not self.host and self.host.width < self.placement.min_host_cols
+        is_rail_narrow = self.wanted_width < self.placement.min_rail_width
+        return is_host_narrow or is_rail_narrow or self.placement.reader
 
     @property
-    def wanted_width(self) -> int | None:
-        squeezed = rail_width(self.span, self.placement._replace(min_host_cols=_SQUEEZED_HOST_COLS, reader=False))
-        return rail_width(self.span, self.placement) or (squeezed and min(squeezed, self.placement.min_rail_width))
+    def wanted_width(self) -> int:
+        """Of a column. Its neighbours keep the columns that a host needs, and one that has fewer loses none."""
+        least, rail = self.placement.min_host_cols, self.rail.width
+        spare = min(pane.width for pane in self.neighbours) - least
+        usual = rail_width(self.span, self.placement)
+        if usual is None:
+            return max(1, min(self.placement.min_rail_width - 1, rail + spare))
+        return min(usual, rail + max(0, spare))
+
+    def wanted_height(self, strip_rows: int) -> int:
+        """Of a strip."""
+        spare = min(pane.height for pane in self.neighbours) - MIN_HOST_ROWS
+        return max(1, min(strip_rows, self.rail.height + spare))
 
     def refit(self, strip_rows: int) -> list[Command]:
         """resize-pane moves a pane's right or lower border, so it goes to whichever has the other there."""
         if self.side == "below":
-            surplus = self.rail.height - strip_rows
-            return _shift(self.neighbour, "UD", surplus) if self.neighbour.height + surplus >= MIN_HOST_ROWS else []
-        surplus = self.rail.width - (self.wanted_width or self.rail.width) if self.side else 0
+            return _shift(self.neighbour, "UD", self.rail.height - self.wanted_height(strip_rows))
+        surplus = self.rail.width - self.wanted_width if self.side else 0
         return _shift(self.rail, "LR", -surplus) if self.side == "left" else _shift(self.neighbour, "LR", surplus)
 
-    def _distance(self, pane: Pane) -> tuple[int, bool]:
+    def _edge(self, pane: Pane) -> int:
+        """Lower for a pane that is nearer to the rail."""
         edges = {"left": pane.left, "right": -pane.left - pane.width, "below": -pane.top - pane.height}
-        return edges[self.side or "left"], pane is not self.host
+        return edges[self.side or "left"]
 
 
 def _shift(pane: Pane, directions: str, cells: int) -> list[Command]:

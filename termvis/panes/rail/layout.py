@@ -12,9 +12,9 @@ from termvis.config.rail_size import Placement
 from termvis.errors import TermvisError
 from termvis.panes import options, wakeup
 from termvis.panes.rail import closing
-from termvis.panes.rail.geometry import STRIP_ROWS, has_room_for_strip, rail_width
+from termvis.panes.rail.geometry import STRIP_ROWS, Pair, has_room_for_strip, rail_width
 from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
-from termvis.panes.tmux import Command, Tmux, literal
+from termvis.panes.tmux import Command, Tmux, literal, unhooked
 from termvis.system import paths
 
 LOCK_WAIT_S = 2.0
@@ -66,7 +66,7 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
     command = [sys.executable, "-P", "-m", READER_MODULE if placement.reader else RAIL_MODULE, host.id]
     split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
     size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
-    cols, rows = tmux.run(*first, split, wakeup.RING, size).split()
+    cols, rows = tmux.run(*first, *unhooked(host.id, split), wakeup.RING, size).split()[-2:]
     return int(cols), int(rows)
 
 
@@ -80,7 +80,7 @@ def close_rail(tmux: Tmux, survey: Survey, rail: Pane, heir: str = "") -> None:
     commands = closing.commands(layout, rail.id, heir, order)
     if rail.zoomed and not rail.active and len(siblings) > 2:  # kill-pane ends a zoom
         commands.append(["resize-pane", "-Z", "-t", next(pane.id for pane in siblings if pane.active)])
-    tmux.run(*commands)
+    tmux.run(*unhooked(rail.id, *commands))
 
 
 def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> bool:
@@ -104,13 +104,19 @@ class Move(NamedTuple):
     placement: Placement
 
 
-def move_rails(tmux: Tmux, moves: Sequence[Move]) -> None:
-    """All close before any opens, since one's room may be where another goes."""
+def move_rails(tmux: Tmux, moves: Sequence[Move], *first: Command) -> None:
+    """Run `first`, and move each rail whose host has room for it.
+
+    All close before any opens, since one's room may be where another goes.
+    """
     with exclusive():
+        if first:
+            tmux.run(*first)
         closed = []
         for move in moves:
             survey = Survey.take(tmux)
-            if (rail := survey.rails.get(move.host)) and move.host in survey.panes:
+            rail, host = survey.rails.get(move.host), survey.panes.get(move.host)
+            if rail and host and Pair(survey, host, move.placement).has_place:
                 close_rail(tmux, survey, rail, move.heir)
                 closed.append(move)
         for move in closed:

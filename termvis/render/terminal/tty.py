@@ -19,6 +19,17 @@ _BACKGROUND = r"\x1b\]11;rgba?:([0-9a-fA-F]{1,4})/([0-9a-fA-F]{1,4})/([0-9a-fA-F
 _ANY_REPORT = r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[\?[\d;]*[a-z]"
 
 
+def ignore_stopping_keys() -> None:
+    """Ctrl-S and Ctrl-O would stop the output on an old state, and Ctrl-\\ would end the process in a core dump."""
+    modes = termios.tcgetattr(0)
+    modes[tty.IFLAG] &= ~termios.IXON
+    modes[tty.LFLAG] &= ~termios.IEXTEN
+    modes[tty.LFLAG] |= termios.NOFLSH  # or a signal's key would discard a picture that is on its way
+    termios.tcsetattr(0, termios.TCSANOW, modes)
+    signal.signal(signal.SIGQUIT, signal.SIG_IGN)
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # a shell would be left with our screen and the mouse's reports
+
+
 class Terminal:
     """The alternate screen, keys as they are typed, and resizes, until the `with` ends."""
 
@@ -32,12 +43,12 @@ class Terminal:
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         for number in (signal.SIGWINCH, signal.SIGCONT):
             signal.signal(number, lambda *_: None)
-        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # the shell would be left with our screen and the mouse's reports
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
         self._modes = termios.tcgetattr(0) if os.isatty(0) else None
         self.fds = [self._signals, 0] if self._modes else [self._signals]
         if self._modes:
             tty.setcbreak(0)
+            ignore_stopping_keys()
         self.size = os.get_terminal_size(1)
         self.write(_ENTER)
         self.ask_background()

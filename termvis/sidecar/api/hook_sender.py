@@ -6,7 +6,7 @@ import signal
 import sys
 
 from termvis.panes.tmux import Tmux
-from termvis.sidecar.address import INLET, MAX_HOOK_BYTES, address
+from termvis.sidecar.address import INLET, MAX_HOOK_BYTES, located
 
 #: However stuck the sidecar or our own input is, the host waits no longer.
 DEADLINE_S = 1
@@ -23,7 +23,7 @@ def forward_hook(host: str) -> None:
         tmux, pane = Tmux.from_environment(), os.environ.get("TMUX_PANE")
         if tmux and pane:
             inlet = _socket.socket(_socket.AF_UNIX)
-            inlet.connect(address(tmux, INLET))
+            inlet.connect(located(tmux, INLET))
             inlet.sendall(f"hook {pane} {host.lower()} {os.getpid()}\n".encode())
             inlet.sendall(payload)
             inlet.shutdown(_socket.SHUT_WR)

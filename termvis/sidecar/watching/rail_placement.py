@@ -12,10 +12,10 @@ from termvis.config import remembered
 from termvis.config.rail_size import WIDEST_RAIL, Placement
 from termvis.errors import TermvisError
 from termvis.panes import options
-from termvis.panes.rail import layout, preferences
+from termvis.panes.rail import layout, preferences, swaps
 from termvis.panes.rail.geometry import STRIP_ROWS, Pair
-from termvis.panes.survey import Box, Survey
-from termvis.panes.tmux import Command, Tmux
+from termvis.panes.survey import Box, Pane, Survey
+from termvis.panes.tmux import Command, Tmux, unhooked
 from termvis.sidecar.souls.registry import Soul, Souls
 
 #: To act on a window that is still changing would shift the user's own splits.
@@ -29,12 +29,14 @@ log = logging.getLogger(__name__)
 class _Seen(NamedTuple):
     host_window: str
     window_size: tuple[int, int]
-    boxes: dict[str, Box]  # of the rail's window, by pane
+    boxes: dict[str, Box]  # of the rail's window, by pane, in tmux's order
     configured: Placement
+    resizes: str  # see options.RESIZES
 
     def of(self, pair: Pair) -> "_Seen":
-        """Without the other panes."""
-        return self._replace(boxes={key: box for key, box in self.boxes.items() if key in (pair.host.id, pair.rail.id)})
+        """Without what concerns other panes and windows."""
+        boxes = {key: box for key, box in self.boxes.items() if key in (pair.host.id, pair.rail.id)}
+        return self._replace(boxes=boxes, resizes="")
 
 
 @dataclass
@@ -60,31 +62,64 @@ class RailPlacement:
         commands: list[Command] = [
             ["set-option", "-p", "-t", rail, name, "off"] for rail in self._met - met for name in _TURNED_OFF
         ]
-        moves, self.due = list[layout.Move](), inf
+        ready, self.due = list[Pair](), inf
         for host_id, rail in survey.rails.items():
             host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
             if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
                 if (kept := self._kept.get(rail.id)) and rail.window_size != kept.latest.window_size:
                     kept.was_resized, kept.changed_at = True, self._souls.clock()
                 continue
-            pair = Pair(survey, host, preferences.placement(host, soul.values, self._souls.remembered))
+            pair = Pair(survey, host, self._placement(host, soul))
             kept = await self._follow(survey, pair, soul)
             if self._souls.clock() < kept.changed_at + SETTLE_S:  # or nothing has changed
                 self.due = min(self.due, kept.changed_at + SETTLE_S)
-                continue
+            else:
+                ready.append(pair)
+        moves, mended = list[layout.Move](), set[str]()
+        for pair in ready:
+            if pair.rail.window not in mended and _has_lost_its_cell(pair, self._kept[pair.rail.id]):
+                mended.add(pair.rail.window)
+                await self._undo_swaps(survey, pair)
+        for pair in (pair for pair in ready if pair.rail.window not in mended):
+            kept = self._kept[pair.rail.id]
             if _must_move(pair, kept) and pair.has_place:
-                moves.append(layout.Move(host.id, _heir(pair, kept), pair.placement))
-            elif _is_disturbed(pair, kept):
-                commands += pair.refit(kept.strip_rows)
-            self._kept[rail.id] = _Kept(kept.latest, kept.latest, kept.strip_rows)
+                moves.append(layout.Move(pair.host.id, _heir(pair, kept), pair.placement))
+            elif _is_disturbed(pair, kept) and (refit := pair.refit(kept.strip_rows)):
+                commands += unhooked(pair.rail.id, *refit)
+            self._kept[pair.rail.id] = _Kept(kept.latest, kept.latest, kept.strip_rows)
         if moves:
             await _attempt(lambda: layout.move_rails(self._tmux, moves))
         return commands
 
+    async def _undo_swaps(self, survey: Survey, pair: Pair) -> None:
+        """Gives the rails of its window their cells back. Those whose hosts have then moved follow them."""
+        kept = self._kept[pair.rail.id]
+        before, now = list(kept.settled.boxes), list(kept.latest.boxes)
+        hosts = {rail.id: host for host, rail in survey.rails.items() if rail.id in now}
+        wanted = swaps.intended(before, now, hosts)
+        heirs = dict(zip(before, wanted, strict=True))
+        active = next(pane for pane in now if survey.panes[pane].active)
+        focus = active if active not in hosts else hosts[active] if hosts[active] in now else pair.host.id
+        moves = [
+            layout.Move(host, heirs[host], self._placement(survey.panes[host], soul))
+            for host in hosts.values()
+            if heirs.get(host, host) != host and (soul := self._souls.by_id.get(host))
+        ]
+        first = unhooked(focus, *swaps.commands(now, wanted, focus))
+        await _attempt(lambda: layout.move_rails(self._tmux, moves, *first))
+        boxes = dict(zip(wanted, kept.latest.boxes.values(), strict=True))
+        for rail in hosts.keys() & self._kept.keys():
+            other = self._kept[rail]
+            other.settled = other.latest = other.latest._replace(boxes=boxes)
+
+    def _placement(self, host: Pane, soul: Soul) -> Placement:
+        return preferences.placement(host, soul.values, self._souls.remembered)
+
     async def _follow(self, survey: Survey, pair: Pair, soul: Soul) -> _Kept:
         host, rail = pair.host, pair.rail
         boxes = {pane.id: pane.box for pane in survey.panes.values() if pane.window == rail.window}
-        seen = _Seen(host.window, rail.window_size, boxes, preferences.configured(host, soul.values))
+        configured = preferences.configured(host, soul.values)
+        seen = _Seen(host.window, rail.window_size, boxes, configured, rail.options[options.RESIZES])
         rows = rail.height if pair.side == "below" else STRIP_ROWS
         kept = self._kept.setdefault(rail.id, _Kept(seen, seen, rows))
         before, kept.latest = kept.latest, seen
@@ -92,11 +127,12 @@ class RailPlacement:
             kept.settled = seen if kept.changed_at == inf else kept.settled
             return kept
         kept.changed_at = self._souls.clock()
-        kept.was_resized |= seen.window_size != before.window_size
+        may_have_been = seen.resizes != before.resizes and seen.boxes.keys() == before.boxes.keys()
+        kept.was_resized |= seen.window_size != before.window_size or may_have_been
         if not kept.was_resized and _has_border_moved(pair, before, seen):
-            if not pair.is_column:
+            if not pair.is_column and rail.height != pair.wanted_height(kept.strip_rows):
                 kept.strip_rows = rail.height
-            elif _is_a_chosen_width(pair):
+            elif pair.is_column and _is_a_chosen_width(pair):
                 self._souls.remembered |= (dragged := preferences.drag(host, soul.values, rail.width))
                 await _attempt(lambda: remembered.remember(**dragged))
         return kept
@@ -111,14 +147,25 @@ async def _attempt(work: Callable[[], None]) -> None:
 
 def _must_move(pair: Pair, kept: _Kept) -> bool:
     """A rail that the user has taken to another window stays there."""
-    before, now, host, rail = kept.settled, kept.latest, pair.host.id, pair.rail.id
+    before, now = kept.settled, kept.latest
     if now.host_window not in (before.host_window, pair.rail.window) or now.configured != before.configured:
         return True
-    if _was_swapped(pair, kept):
-        changed_sides = (now.boxes[host], now.boxes[rail]) == (before.boxes[rail], before.boxes[host])
+    if _was_swapped(pair, kept) and not _changed_sides(pair, kept):
         is_home = pair.neighbour is pair.host and pair.side in (pair.placement.side, "below")
-        return not (is_home or (changed_sides and pair.is_column))
+        return not is_home or pair.has_wrong_shape
     return _is_disturbed(pair, kept) and pair.has_wrong_shape
+
+
+def _has_lost_its_cell(pair: Pair, kept: _Kept) -> bool:
+    """To another pane of its window."""
+    before, now, rail = list(kept.settled.boxes), list(kept.latest.boxes), pair.rail.id
+    return _was_swapped(pair, kept) and before.index(rail) != now.index(rail) and not _changed_sides(pair, kept)
+
+
+def _changed_sides(pair: Pair, kept: _Kept) -> bool:
+    """With its own host, and nothing else has moved."""
+    moved = {pane for pane, other in zip(kept.settled.boxes, kept.latest.boxes, strict=True) if pane != other}
+    return moved == {pair.host.id, pair.rail.id} and pair.is_column and pair.neighbours == [pair.host]
 
 
 def _is_disturbed(pair: Pair, kept: _Kept) -> bool:
@@ -130,9 +177,12 @@ def _is_disturbed(pair: Pair, kept: _Kept) -> bool:
 def _was_swapped(pair: Pair, kept: _Kept) -> bool:
     """By swap-pane or rotate-window, which leave the layout as it is."""
     before, now = kept.settled.boxes, kept.latest.boxes
-    if before.keys() != now.keys() or pair.host.id not in now or sorted(before.values()) != sorted(now.values()):
+    if before.keys() != now.keys() or pair.host.id not in now:
         return False
-    return any(before[pane.id] != now[pane.id] for pane in (pair.host, pair.rail))
+    is_same_layout = kept.was_resized or list(before.values()) == list(now.values())
+    return is_same_layout and any(
+        list(before).index(one.id) != list(now).index(one.id) for one in (pair.host, pair.rail)
+    )
 
 
 def _heir(pair: Pair, kept: _Kept) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from math import inf
 
 from termvis.hosts.catalog import GENERIC
-from termvis.panes import capture, options, pipe, survey, wakeup
+from termvis.panes import capture, options, pipe, survey, tmux_hooks, wakeup
 from termvis.panes.release import release_pane, release_shell
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import TIMEOUT_S, Command, Tmux, TmuxError
@@ -54,7 +54,7 @@ class Watcher:
 
     async def run(self) -> None:
         """Returns when the server has gone."""
-        await self.ask(wakeup.INSTALL)
+        await self.ask(tmux_hooks.INSTALL)
         listening = asyncio.create_task(self._listen())
         try:
             while not listening.done():

@@ -1,0 +1,26 @@
+"""Our entries in tmux's hooks. A hook is an array, and at an index of our own we replace nobody's entry."""
+
+from termvis.panes import options, wakeup
+from termvis.panes.rail import window_name
+from termvis.panes.tmux import Command, script
+
+#: A window may shrink and grow back between two surveys. The count tells that from a border that the user has dragged.
+_COUNT_RESIZE = ["set-option", "-gF", options.RESIZES, f"#{{e|+:0#{{{options.RESIZES}}},1}}"]
+_MAY_RESIZE = """after-resize-window after-split-window client-attached client-detached client-resized
+    client-session-changed session-window-changed window-resized"""
+_ACTIONS = dict.fromkeys(_MAY_RESIZE.split(), script(_COUNT_RESIZE, wakeup.RING)) | {
+    "window-layout-changed": script(wakeup.RING),
+    "window-pane-changed": script(window_name.KEEP, wakeup.RING),
+}
+_ENTRIES = {f"{event}[7351]": action for event, action in _ACTIONS.items()}
+
+# Hooks are options too, and as such take -q: tmux 3.2 has no window-resized.
+INSTALL: list[Command] = [["set-option", "-gq", entry, action] for entry, action in _ENTRIES.items()]
+SHOW: list[Command] = [["show-options", "-gq", entry] for entry in _ENTRIES]
+REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in (*_ENTRIES, options.RESIZES)), wakeup.RING]
+
+
+def repairs(output: str) -> list[Command]:
+    """`output` ends with that of SHOW. A `set-hook -g`, as in a tmux.conf that is reloaded, empties the whole array."""
+    shown = {line.rstrip(" \"'") for line in output.splitlines()[-len(SHOW) :]}
+    return [command for entry, command in zip(_ENTRIES, INSTALL, strict=True) if entry in shown]
