@@ -10,7 +10,7 @@ SETUP = frozenset(("", "cd", "pushd", "popd", "export", "unset", "set", "source"
 NEVER_FAIL = SETUP | {"true", ":", "echo", "printf", "tail", "head", "tee", "cat", "wc", "sort", "date", "pwd", "cut"}
 
 _LOOKUP = (
-    r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|cut|uniq|wc|tr|jq|diff|cmp|comm|zcat|strings|man|od"
+    r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|n?vim?|view|nano|cut|uniq|wc|tr|jq|diff|cmp|comm|zcat|strings|man|od"
     r"|xxd|hexdump|view|echo|printf|ls|eza|tree|column|journalctl|pwd|true|:|test|\[\[?|which|type|whereis|command"
     r"|file|stat|du|df|ps|pgrep|lsof|ss|env|printenv|date|whoami|id|uname|hostname|nproc|basename|dirname|realpath"
     r"|readlink|(?:md5|sha\d+)sum|seq|read|exit|tee|paste|rev|fold|wait"

@@ -10,6 +10,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any
 
+from termvis.checks.failures import Outcome
 from termvis.cognition import reflection
 from termvis.cognition.brief import brief, told
 from termvis.cognition.jobs import Runner, run_here
@@ -57,8 +58,10 @@ class IntelligentEngine(Engine):
         self._spoke_at = -inf
         self._fresh_ticks = 0
 
-    def ingest(self, signals: Iterable[SignalEvent], now: float) -> Ingested:
-        ingested = super().ingest(signals, now)
+    def ingest(
+        self, signals: Iterable[SignalEvent], now: float, outcomes: Mapping[str, Outcome] | None = None
+    ) -> Ingested:
+        ingested = super().ingest(signals, now, outcomes)
         if ingested.accepted:
             percepts, self._noticed = self._noticed, []
             self._fresh_ticks += 1
@@ -106,7 +109,7 @@ class IntelligentEngine(Engine):
             if recollection:
                 self.notes["memory"] = recollection.fact
                 self._grounds = replace(self._grounds, memory_refs=recollection.refs)
-            elif percept.is_recovery or percept.kind == Kind.TOOL_FAILURE:
+            elif percept.is_recovery or percept.is_failure or percept.kind == Kind.SESSION_START:
                 self.notes.pop("memory", None)
         self.on_change()
 

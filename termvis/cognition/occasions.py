@@ -2,15 +2,17 @@
 
 from typing import Literal, NamedTuple
 
-from termvis.checks.summaries import runs_checks
+from termvis.soul_bios.context import Verdict
 from termvis.soul_bios.perception import Percept
 from termvis.soul_bios.signals import Kind, SignalEvent
 
 LONG_TURN_S = 120
 
-Reason = Literal["long turn", "recovery", "failure", "host error", "risky approval"]
+Reason = Literal["verdict", "long turn", "recovery", "failure", "host error", "risky approval"]
 _MOVED_ON = (Kind.HOST_WORKING, Kind.USER_SUBMIT, Kind.SESSION_END)
 _ANSWERED = (*_MOVED_ON, Kind.USER_DENY, Kind.USER_INTERRUPT, Kind.TOOL_START, Kind.TURN_COMPLETE)
+#: A plain `failing` is not among them: its failure was an occasion already.
+_BAD_NEWS = (Verdict.WEAKENED, Verdict.CRASHED)
 
 
 class Occasion(NamedTuple):
@@ -25,20 +27,26 @@ class Occasion(NamedTuple):
             case "failure":
                 return later.is_recovery
             case "recovery":
+                if _verdict(later) not in (None, Verdict.PASSED, Verdict.ANSWERED):
+                    return True
                 return later.kind == Kind.TOOL_FAILURE and (later.is_check or _same_command(self.signal, later.signal))
             case "risky approval":
                 return later.kind in (*_ANSWERED, Kind.APPROVAL_PENDING)
             case "host error" | "long turn":
                 return later.kind in _MOVED_ON
+            case "verdict":
+                return later.kind in (*_MOVED_ON, Kind.HOST_VERDICT)
 
 
 def occasion(percept: Percept) -> Occasion | None:
     payload = percept.signal.payload
     reason: Reason
-    if percept.kind == Kind.TOOL_FAILURE and runs_checks(str(payload.get("command", ""))):  # not a grep with no match
+    if percept.is_failure:
         reason = "failure"
     elif percept.is_recovery and percept.is_check:
         reason = "recovery"
+    elif _verdict(percept) in _BAD_NEWS or (percept.kind == Kind.TURN_COMPLETE and "contradicted" in percept.flags):
+        reason = "verdict"
     elif percept.kind == Kind.HOST_ERROR:
         reason = "host error"
     elif percept.kind == Kind.APPROVAL_PENDING and percept.risk > 0:
@@ -52,6 +60,10 @@ def occasion(percept: Percept) -> Occasion | None:
     else:
         return None
     return Occasion(reason, percept.signal, percept.hazard, percept.failures_before)
+
+
+def _verdict(percept: Percept) -> object:
+    return percept.signal.payload.get("verdict") if percept.kind in (Kind.TURN_COMPLETE, Kind.HOST_VERDICT) else None
 
 
 def _same_command(one: SignalEvent, other: SignalEvent) -> bool:

@@ -12,7 +12,8 @@ says only what the data shows.
 
 PLANNER = f"""{_GROUND}
 Decide whether one short sentence would help the programmer now, as a good colleague's would: it names a failure's \
-likely point, links it to a memory, marks a recovery, or warns of a risk. Set shouldSpeak to true if so.
+likely point, links it to a memory, marks a recovery, says where the verdict on the work is worse than it looks, \
+or warns of a risk. Set shouldSpeak to true if so.
 In useMemoryRefs, list the ids of the memories that bear on it. In rationale, give the point in a few words."""
 
 CONTENT = f"""{_GROUND}

@@ -177,7 +177,14 @@ class Notify(Section):
     desktop: bool = False
     """A desktop notice: through the terminal where it can, so also over SSH, or else notify-send or osascript."""
     command: Annotated[str, Limits(max_length=2000, pattern=r"^[^\x00]*$")] = ""
-    """A shell command. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_HOST, TERMVIS_PANE and TERMVIS_PROJECT."""
+    """A shell command. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_VERDICT, TERMVIS_HOST, TERMVIS_PANE and
+    TERMVIS_PROJECT."""
+
+
+@dataclass(frozen=True)
+class Checks(Section):
+    commands: tuple[Annotated[str, Limits(min_length=1, max_length=200)], ...] = ()
+    """More commands that count as tests, each by its first words, such as `./verify`."""
 
 
 @dataclass(frozen=True)
@@ -256,6 +263,7 @@ class Settings(Section):
     mood: MoodDisplay = field(default_factory=MoodDisplay)
     life: Life = field(default_factory=Life)
     notify: Notify = field(default_factory=Notify)
+    checks: Checks = field(default_factory=Checks)
     render: Render = field(default_factory=Render)
     cognition: Cognition = field(default_factory=Cognition)
     memory: Memory = field(default_factory=Memory)

@@ -15,5 +15,5 @@ class HookRule(Table):
     kind: EntryKind
     seen: str = ""
     status: ToolStatus = "finished"
-    fields: dict[Literal["text", "command", "output", "exit"], str] | None = None
+    fields: dict[Literal["text", "command", "output", "exit", "id", "folder", "session", "log"], str] | None = None
     exit_pattern: Pattern | None = None

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from termvis.hosts.profile import Profile
 from termvis.hosts.tables import compiled
 
+SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "nu", "elvish", "pwsh"})
 #: Programs whose first operand is what really runs.
 _LAUNCHER = re.compile(
     r"(node(js)?|bun|bunx|deno|npx|npm|pnpm|pnpx|yarn|uvx?|pipx|python[\d.]*|(ba|z|da)?sh|env)", re.I

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from termvis.panes.tmux import Command
 
 STATE = "@termvis-state"
+VERDICT = "@termvis-verdict"
 HOST = "@termvis-host"
 UNSEEN = "@termvis-unseen"
 #: The user asked for termvis on this pane. The value is a `Request`.
@@ -14,7 +15,7 @@ PIPE = "@termvis-pipe"
 #: The settings that the host was launched with, as JSON in hex, which every tmux version prints as it is.
 FLAGS = "@termvis-flags"
 SINCE = "@termvis-since"
-PUBLISHED = (STATE, SINCE, HOST, UNSEEN)
+PUBLISHED = (STATE, VERDICT, SINCE, HOST, UNSEEN)
 ALL = (*PUBLISHED, WATCH, PIPE, FLAGS)
 
 #: For status lines: an option of each window, and a global one.

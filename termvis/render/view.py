@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from termvis.data.review import Review
 from termvis.data.wire import Json, Record
 from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.frame import SoulFrame
@@ -30,3 +31,4 @@ class View(Record):
     others: tuple[Other, ...] = ()
     muted: bool = False
     recording: bool = False
+    review: Review = field(default_factory=Review)

@@ -29,6 +29,6 @@ def replay(stream: Stream, events: Iterable[tuple[float, str, object]]) -> Itera
             yield from stream.output(str(data).encode(errors="replace"), at)
         elif code == "r" and (size := re.fullmatch(r"([1-9]\d{0,2})x([1-9]\d{0,2})", str(data))):
             yield from stream.resize(int(size[1]), int(size[2]), at)
-        elif code == "hook" and (entry := hooks.entry(stream.observer.profile, data)):
-            yield from stream.hear(entry, at)
+        elif code == "hook":
+            yield from stream.hear(hooks.reports(stream.observer.screen.profile, data, at), at)
     yield from stream.advance(at + CODA_S)

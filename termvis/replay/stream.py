@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from termvis.data.screen import ROWS_ABOVE
 from termvis.emulator.terminal import Emulator
+from termvis.session.report import Report
 from termvis.soul_bios import Engine, SignalEvent, SoulFrame, State
-from termvis.sources.observer import Observer
-from termvis.sources.screen.transcript import Entry
+from termvis.sources.observer import Observer, Told
 
 
 class Change(NamedTuple):
@@ -32,30 +32,30 @@ class Stream:
 
     def look(self, now: float) -> Iterator[Change]:
         self._now = now
-        self.observer.pace.looked(now)
+        self.observer.screen.pace.looked(now)
         yield from self._feel(self.observer.see(self.emulator.screen(ROWS_ABOVE), now), now)
 
     def output(self, data: bytes, now: float) -> Iterator[Change]:
         yield from self.advance(now)
         self.emulator.feed(data, now)
-        self.observer.output(data, now)
+        self.observer.screen.output(data, now)
 
     def resize(self, cols: int, rows: int, now: float) -> Iterator[Change]:
         yield from self.advance(now)
         self.emulator.resize(cols, rows)
         yield from self.look(now)
 
-    def hear(self, entry: Entry, now: float) -> Iterator[Change]:
+    def hear(self, reports: list[Report], now: float) -> Iterator[Change]:
         yield from self.advance(now)
-        yield from self._feel(self.observer.hear(entry, now), now)
+        yield from self._feel(self.observer.hear(reports, now), now)
 
     def end(self, now: float) -> Iterator[Change]:
         yield from self.look(now)
         yield from self._feel(self.observer.stop(State.EXITED, now), now)
 
-    def _feel(self, signals: list[SignalEvent], now: float) -> Iterator[Change]:
+    def _feel(self, told: Told, now: float) -> Iterator[Change]:
         before, self.engine.host = self.engine.host, self.observer.context
-        if signals or before.state is not self.engine.host.state:
-            self.engine.ingest(signals, now)
-            reading = self.observer.reading
-            yield Change(now, self.engine.tick(now), signals, reading.rule.name if reading else "")
+        if told.signals or (before.state, before.verdict) != (self.engine.host.state, self.engine.host.verdict):
+            self.engine.ingest(told.signals, now, told.outcomes)
+            reading = self.observer.screen.reading
+            yield Change(now, self.engine.tick(now), told.signals, reading.rule.name if reading else "")

@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import sys
-import time
 from contextlib import suppress
 
 import termvis
@@ -15,11 +14,12 @@ from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
 from termvis.sidecar.api import raw_socket
 from termvis.sidecar.api.pane_methods import PaneMethods
-from termvis.sidecar.notices.occasions import Notices
+from termvis.sidecar.notices.notices import Notices
 from termvis.sidecar.service import Service, private_socket
 from termvis.sidecar.supervisor import RESTART
 from termvis.sidecar.watching.watcher import Watcher
 from termvis.system import files
+from termvis.system.clock import Clock
 
 HOUSEKEEPING_S = 1.0
 
@@ -30,7 +30,7 @@ class Sidecar:
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._service = tmux, Service("/")
         souls, configurer = self._service.souls, self._service.configurer
-        self._watcher = Watcher(tmux, souls, configurer.profiles)
+        self._watcher = Watcher(tmux, souls, configurer.profiles, Clock())
         configurer.on_reload = self._watcher.survey_soon  # a rail may have to move
         souls.listeners.append(Notices(souls, self._watcher).on_signal)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
@@ -73,11 +73,8 @@ class Sidecar:
         """Returns when it is time to stop: whether another sidecar should follow."""
         was_idle = False
         while True:
-            began = time.time()
             await asyncio.sleep(HOUSEKEEPING_S)
             self._watcher.check_for_exits()
-            if time.time() < began - HOUSEKEEPING_S:
-                return True  # the clock was set back, so every look that we have planned is now far off
             if not _is_supervised() or not self._listens_at(RPC):
                 return True
             if _installation() != self._installed:

@@ -17,8 +17,9 @@ from termvis.sidecar.address import is_listening
 from termvis.sidecar.api import rpc, signal_log
 from termvis.sidecar.api.event_files import EventFiles
 from termvis.sidecar.api.operations.sessions import Sessions
-from termvis.sidecar.souls.registry import Soul, Souls
+from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.souls.settings_reloader import SettingsReloader
+from termvis.sidecar.souls.soul import Soul
 from termvis.soul_bios import SignalEvent
 
 #: Mood moves by itself, and nothing else wakes a soul that has no pane.

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from termvis.soul_bios.context import State
+from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.perception import Percept
 from termvis.soul_bios.signals import Kind
+from termvis.soul_bios.standing import Standing, rules_out_good_news, standing
 
 
 class Affect(NamedTuple):
@@ -70,12 +71,14 @@ RULES = (
     Rule(Kind.QUESTION_PENDING, +0.03, +0.10, -0.08),
     Rule(Kind.TOOL_START, arousal=+0.14, dominance=+0.04),
     Rule(Kind.TOOL_SUCCESS, +0.02, +0.04, +0.02),
-    Rule(Kind.TOOL_SUCCESS, +0.18, dominance=+0.06, case="check", when=lambda it: it.is_check),
+    Rule(Kind.TOOL_SUCCESS, +0.18, dominance=+0.06, case="check", when=lambda it: it.is_check and it.is_good_news),
     Rule(Kind.TOOL_SUCCESS, +0.34, -0.06, +0.10, case="relief", when=lambda it: it.is_recovery),
-    Rule(Kind.TOOL_FAILURE, -0.18, +0.22),
+    Rule(Kind.TOOL_FAILURE, -0.18, +0.22, when=lambda it: it.is_failure),
     Rule(Kind.TOOL_FAILURE, -0.14, -0.16, case="again", when=lambda it: it.failures_before >= 2),
     Rule(Kind.FILE_EDIT, arousal=+0.10, dominance=+0.04),
     Rule(Kind.TURN_COMPLETE, +0.02, -0.10, +0.04),
+    Rule(Kind.TURN_COMPLETE, -0.12, +0.15, case="contradicted", when=lambda it: "contradicted" in it.flags),
+    Rule(Kind.HOST_FLAG, -0.08, +0.15, -0.08),
     Rule("user.typing", arousal=+0.02),
     Rule("tool.progress", valence=+0.02),
     *(Rule("soul.external", *deltas, case=mood, when=_names(mood)) for mood, deltas in NAMED_MOODS.items()),
@@ -108,18 +111,21 @@ def relax(affect: Affect, seconds: float) -> Affect:
     return _toward_rest(affect, *[0.5 ** (seconds / half_life) for half_life in HALF_LIFE_S])
 
 
-def tags(affect: Affect, state: State, dormant: bool) -> tuple[str, ...]:
+def tags(affect: Affect, host: HostContext, dormant: bool) -> tuple[str, ...]:
     """Words for the mood, in the order in which they claim the face."""
-    if dormant:
+    state, stands = host.state, standing(host)
+    if dormant and stands is not Standing.BAD:
         return ("sleepy",)
     valence, arousal, dominance = affect
     holds = {
         # Someone who has had enough is tired, and no longer on guard against the next failure.
-        "guarded": state is State.APPROVAL or dominance < 0.25 or -0.3 < valence <= -0.1,
+        "guarded": state is State.APPROVAL
+        or dominance < 0.25
+        or (valence > -0.3 and (valence <= -0.1 or stands is Standing.BAD)),
         "tired": valence <= -0.3,
         # An open question outranks an earlier joy, which would otherwise hide it.
-        "delighted": valence >= 0.15 and state is not State.QUESTION,
-        "curious": state is State.QUESTION,
+        "delighted": valence >= 0.15 and state is not State.QUESTION and not rules_out_good_news(host),
+        "curious": state is State.QUESTION or stands is Standing.ASKS,
         "focused": state is State.WORKING and arousal >= 0.42,
         "attentive": arousal >= 0.3,
     }

@@ -26,6 +26,40 @@ class State(StrEnum):
         return self in (State.APPROVAL, State.QUESTION)
 
 
+class Verdict(StrEnum):
+    """Whether the work of a host that has stopped is good."""
+
+    CRASHED = "crashed"
+    LIMITED = "limited"
+    ERROR = "error"
+    STOPPED = "stopped"
+    FAILING = "failing"
+    WEAKENED = "weakened"
+    UNCHECKED = "unchecked"
+    UNKNOWN = "unknown"
+    PASSED = "passed"
+    ANSWERED = "answered"
+
+
+class Flag(StrEnum):
+    """Something more to know of the latest turn."""
+
+    PARTIAL = "partial"
+    ASKS = "asks"
+    CONTRADICTED = "contradicted"
+    LOOP = "loop"
+    UNFINISHED = "unfinished"
+    DESTRUCTIVE = "destructive"
+    COLLISION = "collision"
+    CONTEXT = "context"
+
+
+Reason = Literal[
+    "crashed", "limited", "error", "interrupted", "denied", "failing", "weakened", "changed", "changedEarlier",
+    "changedSince", "checkRuns", "checkUnseen", "turnUnseen", "pastUnseen", "changesUnseen", "passed", "answered",
+]  # fmt: skip
+
+
 @dataclass(frozen=True)
 class TtyCaps(Record):
     """The host's terminal."""
@@ -53,3 +87,18 @@ class HostContext(Record):
     approval_state: Literal["free", "pending", "restricted"] = "free"
     sandbox: Sandbox = "unspecified"
     tty_caps: TtyCaps = field(default_factory=TtyCaps)
+    verdict: Verdict | None = None
+    """There is none while it works, unless it is limited."""
+    reason: Reason | None = None
+    subjects: tuple[str, ...] = ()
+    """What the reason is about: tests, files, a command or an error."""
+    flags: tuple[Flag, ...] = ()
+    failing: tuple[str, ...] = ()
+    """The tests and checks that fail, also while it works."""
+    lost: tuple[str, ...] = ()
+    """Failing tests that were skipped or deleted, and have not run since."""
+    is_finishing: bool = False
+    """Its turn has ended, and its verdict follows once the evidence is in."""
+    server: str | None = None
+    """The socket of its tmux server. With `pane`, it tells one watched host from every other."""
+    pane: str | None = None

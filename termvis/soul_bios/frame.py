@@ -119,7 +119,7 @@ class Provenance(Record):
 class SoulFrame(Record):
     """The soul at one moment."""
 
-    schema_version: Literal["1.0.0"]
+    schema_version: Literal["1.1.0"]
     entity_version: Annotated[int, Limits(ge=1)]
     """One more with each tick."""
     frame_id: str

@@ -1,9 +1,10 @@
 """Perception: what a signal means, given the ones before it."""
 
-import re
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from termvis.checks import hazards
+from termvis.checks.failures import NONE, Failures, Outcome
+from termvis.checks.run import from_payload
 from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, SignalEvent
 
@@ -40,18 +41,6 @@ _STATES: dict[str, State] = {
     Kind.SESSION_END: State.EXITED,
 }
 
-#: What a command may do that is hard to undo: its name, how much it weighs, and how it is written.
-_HAZARDS = (
-    ("wipesDisk", 1.0, r"\b(mkfs\b|dd\s.*\bof=/dev/|shred\s|wipefs\s)"),
-    ("dropsData", 0.9, r"(?i)\b((drop|truncate)\s+(table|database|schema)|terraform\s+destroy|kubectl\s+delete)\b"),
-    ("rewritesHistory", 0.8, r"\bgit\s.*\bpush\b.*\s(--force(?!-)|-f\b|\+\w)"),
-    ("deletesFiles", 0.8, r"\b(rm\s+(-\S+\s+)*(-[a-zA-Z]*[rR]|--recursive)|find\s.*\s-delete\b)"),
-    ("discardsChanges", 0.7, r"\bgit\s+(reset\s.*--hard|clean\s+-\w*f|(checkout|restore)\s+(--\s+)?\.(\s|$))"),
-    ("runsDownload", 0.7, r"\b(curl|wget)\s[^|]*\|\s*(sudo\s+)?(ba|z)?sh\b"),
-    ("runsAsRoot", 0.5, r"(^|[;&|]\s*)(sudo|doas)\s"),
-)  # fmt: skip
-_CHECK = r"(test|\bspec|\bbuild|\bcheck|lint|\bmake|\btsc|\bmypy|\btox)s?\b"
-
 
 @dataclass(frozen=True)
 class Percept:
@@ -59,24 +48,44 @@ class Percept:
 
     signal: SignalEvent
     kind: str  # our own name for it, where we have one
-    hazard: str
-    risk: float
-    urgency: float
-    is_check: bool  # tests, a build or a linter
-    failures_before: int  # in a row, and not yet put right
-    is_recovery: bool
+    hazard: str = ""
+    risk: float = 0.0
+    outcome: Outcome | None = None  # of a command that has ended
 
+    @property
+    def is_check(self) -> bool:
+        return self.outcome is not None and self.outcome.run.is_check
 
-class Trouble(NamedTuple):
-    """The failures that no success has answered yet."""
+    @property
+    def is_failure(self) -> bool:
+        """A `grep` with no match is none."""
+        return self.kind == Kind.TOOL_FAILURE and self.outcome is not None and self.outcome.run.kind != "lookup"
 
-    failures: int = 0
-    command: str = ""
-    is_check: bool = False
-    runner: str = ""
+    @property
+    def is_good_news(self) -> bool:
+        """A command has succeeded, and no check still fails or has been weakened."""
+        outcome = self.outcome
+        return (
+            self.kind == Kind.TOOL_SUCCESS and outcome is not None and not (outcome.failures.open or outcome.weakened)
+        )
 
+    @property
+    def is_recovery(self) -> bool:
+        return self.outcome is not None and self.outcome.is_recovery and self.is_good_news
 
-NO_TROUBLE = Trouble()
+    @property
+    def failures_before(self) -> int:
+        """In a row, of what this command ran."""
+        return self.outcome.failures_before if self.outcome else 0
+
+    @property
+    def flags(self) -> list[object]:
+        """Of the turn that it ends."""
+        return flags if isinstance(flags := self.signal.payload.get("flags"), list) else []
+
+    @property
+    def urgency(self) -> float:
+        return min(1.0, self.failures_before / 4) if self.is_failure else 0.0
 
 
 def own_name(kind: str) -> str:
@@ -93,6 +102,7 @@ def state_after(kind: str, before: State) -> State:
 def is_repeat(first: SignalEvent, signal: SignalEvent) -> bool:
     return (
         signal.kind == first.kind
+        and all(signal.payload.get(key) == first.payload.get(key) for key in ("file", "command"))
         and max(signal.priority, first.priority) <= FUSE_MAX_PRIORITY
         and abs(signal.ts - first.ts) <= FUSE_WINDOW_S
     )
@@ -104,33 +114,26 @@ def fuse(first: SignalEvent, repeat: SignalEvent, count: int) -> SignalEvent:
     return replace(first, reliability=reliability, payload={**first.payload, **repeat.payload, "mergedFrom": count})
 
 
-def perceive(signal: SignalEvent, trouble: Trouble = NO_TROUBLE) -> Percept:
-    kind, command = own_name(signal.kind), str(signal.payload.get("command", ""))
-    hazard, risk = _hazard(signal, command) if kind in (Kind.APPROVAL_PENDING, Kind.TOOL_START) else ("", 0.0)
-    is_check = (
-        "runner" in signal.payload
-        or signal.kind.startswith(("test.", "build."))
-        or bool(command and re.search(_CHECK, command))
-    )
-    # An `ls` or a linter that works says nothing about the tests that failed.
-    runner = str(signal.payload.get("runner", ""))
-    checks_again = is_check and trouble.runner in f"{runner} {command}"
-    recovered = kind == Kind.TOOL_SUCCESS and trouble.failures > 0 and (checks_again or command == trouble.command)
-    urgency = min(1.0, trouble.failures / 4) if kind == Kind.TOOL_FAILURE else 0.0
-    return Percept(signal, kind, hazard, risk, urgency, is_check, trouble.failures, recovered)
+def perceive(signal: SignalEvent, failures: Failures = NONE, outcome: Outcome | None = None) -> Percept:
+    """With no `outcome` from a Session, a command is judged by its payload and the `failures` before it."""
+    kind = own_name(signal.kind)
+    if kind in (Kind.TOOL_SUCCESS, Kind.TOOL_FAILURE):
+        is_check = signal.kind.startswith(("test.", "build."))
+        outcome = outcome or failures.after(from_payload(signal.payload, kind == Kind.TOOL_SUCCESS, is_check))
+        return Percept(signal, kind, outcome=outcome)
+    return Percept(signal, kind, *(_hazard(signal) if kind in (Kind.APPROVAL_PENDING, Kind.TOOL_START) else ("", 0.0)))
 
 
-def trouble_after(percept: Percept, before: Trouble) -> Trouble:
-    if percept.kind == Kind.TOOL_FAILURE:
-        command, runner = (str(percept.signal.payload.get(key, "")) for key in ("command", "runner"))
-        return Trouble(before.failures + 1, command, percept.is_check or before.is_check, runner or before.runner)
-    # A stray command that failed is forgotten with its turn. Failing checks stand until they pass.
-    forgotten = percept.kind == Kind.USER_SUBMIT and not before.is_check
-    return NO_TROUBLE if percept.is_recovery or forgotten else before
+def failures_after(percept: Percept, before: Failures) -> Failures:
+    if percept.outcome:
+        return percept.outcome.failures
+    if percept.kind == Kind.USER_DISMISS:
+        return before.dismissed(str(percept.signal.payload.get("text", "")))
+    if percept.signal.kind == Kind.SESSION_START:
+        return NONE
+    return before.new_turn() if percept.kind == Kind.USER_SUBMIT else before
 
 
-def _hazard(signal: SignalEvent, command: str) -> tuple[str, float]:
-    for name, risk, pattern in _HAZARDS if command else ():
-        if re.search(pattern, command):
-            return name, risk
-    return ("destructive", 0.8) if signal.kind.endswith(".destructive") else ("", 0.0)
+def _hazard(signal: SignalEvent) -> tuple[str, float]:
+    name, risk = hazards.hazard(str(signal.payload.get("command", "")))
+    return ("destructive", 0.8) if not name and signal.kind.endswith(".destructive") else (name, risk)

@@ -10,6 +10,7 @@ class Absence:
     def __init__(self, host: HostContext, now: float) -> None:
         self._host, self._at = host, now
         self._worked_s = 0.0
+        self._check_failed = False  # no other command then takes its place
         self._values: dict[str, str | int | float] = {}
 
     def note(self, host: HostContext, signals: list[SignalEvent], now: float) -> None:
@@ -18,8 +19,9 @@ class Absence:
         self._host, self._at = host, now
         for signal in signals:
             percept = perceive(signal)
-            if percept.kind in (Kind.TOOL_FAILURE, Kind.HOST_ERROR):
+            if percept.kind == Kind.HOST_ERROR or (percept.is_failure and (percept.is_check or not self._check_failed)):
                 self._count("failed", signal)
+                self._check_failed |= percept.is_check
             elif percept.kind == Kind.TOOL_SUCCESS and percept.is_check:
                 self._count("passed", signal)
 

@@ -1,224 +1,119 @@
-"""One host, followed over time. The sidecar drives it live, and `termvis replay` from a recording."""
+"""One host, followed over time: Reports in, and the Session, a context and signals out.
 
+It does no I/O. The sidecar drives it live, and `termvis replay` from a recording.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from termvis.data.screen import Rows, Screen
+from termvis.checks.failures import Outcome
+from termvis.data.screen import Screen
+from termvis.data.text import excerpt
 from termvis.hosts.profile import Profile
-from termvis.soul_bios.context import HostContext, State, TtyCaps
+from termvis.session import announcing, narrator
+from termvis.session.assessment import Assessment, assess
+from termvis.session.model import Session
+from termvis.session.reconciler import Reconciler
+from termvis.session.report import Limit, NewConversation, News, Report, StateChange
+from termvis.soul_bios.context import HostContext, State
 from termvis.soul_bios.signals import SignalEvent
-from termvis.sources.narrator import Narrator
-from termvis.sources.screen import matcher
-from termvis.sources.screen.conversation import Conversation
-from termvis.sources.screen.log import Log
-from termvis.sources.screen.matcher import Circumstances, Reading
-from termvis.sources.screen.motion import REPAINT_S, Motion
-from termvis.sources.screen.osc import OscReports
-from termvis.sources.screen.pace import Pace
-from termvis.sources.screen.regions import Regions, above_screen, split
-from termvis.sources.screen.scrollback import Scrollback
-from termvis.sources.screen.transcript import Entry, entries
+from termvis.sources.screen.source import SCREEN, ScreenSource
 
-#: A spinner that is gone for less than this was only between two frames or two steps.
-SETTLE_S = 0.6
-#: If no rule has fitted by then, the profile is out of date, and the generic one reads the screen.
-STALE_AFTER_S = 5.0
-#: Entries that show while the host looks idle count only if it starts work within this time.
-WORK_STARTS_S = 2.0
-DIALOG_DRAWS_S = 0.06
-SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "nu", "elvish", "pwsh"})
-_AT_REST = (State.IDLE, State.STARTING)
+
+class Told(NamedTuple):
+    signals: list[SignalEvent]
+    outcomes: dict[str, Outcome]  # the Session's judgement of each command that has ended, by its signal's id
 
 
 class Observer:
-    def __init__(self, profile: Profile, generic: Profile, name: str, now: float) -> None:
-        self.profile, self._generic = profile, generic
-        self.context = HostContext(profile.frame_host, name, State.STARTING, since=now)
-        self.reading: Reading | None = None  # None: no rule fits
-        self.screen: Screen | None = None
-        self.is_stale = False
-        self.pace, self.reports, self.scrollback = Pace(), OscReports(), Scrollback()
-        self._motion, self._narrator = Motion(), Narrator()
-        self._conversation, self._log = Conversation(), Log(is_shell=name in SHELLS)
-        self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
-        self._recheck_at = now
-        self._resting_since: float | None = None
-        self._has_read = False
-        self._doubtful: list[tuple[float, Entry]] = []
-        self._last_prompt: Entry | None = None
-        self._prompt_shows = False
-        self._asked: dict[str, str] = {}
-        self._blocked_since: float | None = None
+    """`now` is on a steady clock. `wall` turns such a time into seconds since the epoch, which all that leaves has."""
+
+    def __init__(
+        self, profile: Profile, generic: Profile, name: str, now: float, wall: Callable[[float], float] = float
+    ) -> None:
+        self.screen = ScreenSource(profile, generic, name, now)
+        self.folder = ""  # of the project
+        self._reconciler, self._wall = Reconciler(is_agent=bool(profile.entries or profile.input_boxes)), wall
+        self._since = wall(now)
+        self.assessment = Assessment()
+
+    @property
+    def session(self) -> Session:
+        return self._reconciler.session
+
+    @property
+    def context(self) -> HostContext:
+        seen = self.screen.context
+        running = excerpt(self.session.running) if seen.state is State.WORKING else ""
+        turn = self.session.turn
+        is_finishing = bool(turn and turn.ended_at is not None and not turn.is_settled)
+        assessed = self.assessment
+        return replace(
+            seen,
+            since=self._since,
+            detail=seen.detail or running,
+            verdict=assessed.verdict,
+            reason=assessed.reason,
+            subjects=assessed.subjects,
+            flags=tuple(assessed.flags),
+            failing=assessed.failing or (),
+            lost=assessed.lost,
+            is_finishing=is_finishing,
+        )
 
     @property
     def due(self) -> float:
         """When it next needs to see the screen."""
-        return min(self.pace.due, self._narrator.due, self._recheck_at)
+        return min(self.screen.due, self._reconciler.due)
 
-    def resume(self, state: State, since: float) -> None:
-        """Go on from where another observer left off, so that nothing is announced twice."""
-        self._enter(State.WORKING if state.needs_user else state, {}, since)
-        self._enter(state, {}, since)
-        self._narrator.take(since)
+    def resume(self, state: State, since: float, now: float) -> None:
+        """Go on from where an earlier sidecar left off, so that nothing is announced twice."""
+        self.screen.resume(state, now - (self._wall(now) - since))
+        states = [State.WORKING, state] if state.needs_user else [state]
+        news: list[News] = [NewConversation(has_past=True), *map(StateChange, states)]
+        self.hear([Report(SCREEN, since, one) for one in news], now)
 
-    def output(self, data: bytes, now: float) -> None:
-        self.pace.output(len(data), self.reports.feed(data), now)
+    def see(self, screen: Screen, now: float) -> Told:
+        return self._from_screen(self.screen.see(screen, now), now)
 
-    def hear(self, entry: Entry, now: float) -> list[SignalEvent]:
-        """Take what a hook says. It adds detail, and never decides the state."""
-        self._narrator.tell(entry, by_hook=True, now=now)
-        return self._narrator.take(now)
-
-    def see(self, screen: Screen, now: float) -> list[SignalEvent]:
-        self.screen, self._recheck_at = screen._replace(above=()), inf
-        profile, regions = self._choose_profile(screen, now)
-        self._motion.see(screen, regions.get("transcript"), now)
-        self.reading = matcher.read(profile, regions, self._circumstances(screen, now))
-        rule = self.reading.rule if self.reading else None
-        if rule and rule.active_within is not None:
-            self._recheck_at = min(self._recheck_at, self._motion.active_at + rule.active_within + 0.01)
-        state = State(rule.state) if rule and rule.state != "hold" else None
-        transcript = regions.get("transcript")
-        if transcript is None and self.reading and state and state.needs_user:
-            transcript = matcher.above_dialog(regions, self.reading)
-        # A new size reflows the scrollback, so its length then says nothing.
-        scrolls = transcript is not None and not screen.alternate and not self._motion.repainting(now)
-        passed = self.scrollback.passed(screen, scrolls)
-        if transcript is not None:
-            self._read_entries(profile, screen, passed, transcript, state, now)
-        if state is State.IDLE:
-            self._rest(regions, turn_goes_on=bool(rule and rule.turn_goes_on), now=now)
-        else:
-            self._resting_since = None
-            asked = matcher.details(profile, regions) if state and state.needs_user else {}
-            if not self._awaits_dialog(state, asked, now) and state:
-                self._enter(state, asked, now)
-        self._describe(profile, screen, regions)
-        return self._narrator.take(now)
-
-    def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> list[SignalEvent]:
+    def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> Told:
         """The host is suspended or gone, so what is left on the screen says nothing about it."""
-        self._enter(state, {}, now)
-        self.reading, self._recheck_at = None, inf
-        self.context = replace(self.context, detail="", approval_state="free")
-        return self._narrator.take(now)
+        reports = [
+            replace(one, news=replace(one.news, is_suspended=state is State.IDLE))
+            if isinstance(one.news, StateChange)
+            else one
+            for one in self.screen.stop(state, now)
+        ]
+        return self._from_screen(reports, now)
 
-    def _choose_profile(self, screen: Screen, now: float) -> tuple[Profile, Regions]:
-        regions = split(screen, self.reports.text, self.profile)
-        if "draft" in regions:
-            self._stale_at = inf
-        elif now < self._stale_at:
-            self._recheck_at = self._stale_at
-        self.is_stale = now >= self._stale_at and not matcher.read(
-            self.profile, regions, self._circumstances(screen, now)
-        )
-        if self.is_stale:
-            return self._generic, split(screen, self.reports.text, self._generic)
-        return self.profile, regions
+    def hear(self, reports: Iterable[Report], now: float) -> Told:
+        for report in reports:
+            self._reconciler.add(report, now)
+            if isinstance(report.news, StateChange):
+                self._since = report.at
+        told, changes = Told([], {}), self._reconciler.take(now)
+        folder = self.session.details.root or self.folder
+        for change in changes:
+            step = change.after.turn and change.after.turn.step(change.happening.number)
+            for signal in narrator.signals(change, folder, self._wall(now)):
+                told.signals.append(signal)
+                if step and step.outcome:
+                    told.outcomes[signal.id] = step.outcome
+        if not changes:
+            return told
+        before, self.assessment = self.assessment, assess(self.session, folder)
+        return told._replace(signals=announcing.with_verdict(told.signals, before, self.assessment, self._wall(now)))
 
-    def _circumstances(self, screen: Screen, now: float) -> Circumstances:
-        # A program that hides the cursor or takes the whole screen is probably waiting for keys.
-        plain = screen.cursor_shown and not screen.alternate
-        job = plain and self.context.name in SHELLS and bool(screen.command) and screen.command not in SHELLS
-        return Circumstances(self.context.state, now - self._motion.active_at, job)
+    def name_checks(self, commands: Sequence[str]) -> None:
+        """The user's own, which count as tests."""
+        self._reconciler.named_checks = commands
 
-    def _read_entries(
-        self, profile: Profile, screen: Screen, passed: Rows, transcript: str, state: State | None, now: float
-    ) -> None:
-        def read(text: str) -> list[Entry]:
-            return entries(profile, text, screen.cols, self.context.state, state is State.IDLE)
+    def _from_screen(self, reports: list[Report], now: float) -> Told:
+        return self.hear([self._by_wall_clock(report) for report in reports], now)
 
-        repainting = self._motion.repainting(now)
-        if repainting:
-            self._recheck_at = min(self._recheck_at, now + REPAINT_S / 2)
-        if profile.entries:
-            view, above = read(transcript), []
-            if passed and self.context.state not in _AT_REST:  # or else it is an old session that is being resumed
-                earlier = above_screen(passed, profile)
-                earlier_rows = earlier.count("\n")
-                above = [entry for entry in read(earlier + transcript) if entry.row < earlier_rows]
-            self._prompt_shows = any(self._last_prompt and self._last_prompt.is_about_same(one) for one in view)
-            # At rest, old text at the top may also be the banner of a new conversation.
-            may_page_back = screen.alternate and state is self.context.state is State.WORKING
-            news = self._conversation.missed(above, view)
-            news += self._conversation.news(view, transcript, may_page_back, repainting)
-            news = self._within_a_turn(news, state, now)
-        else:
-            news = self._log.news(screen, passed, repainting, now)
-        for entry in news if self._has_read else ():  # what was there before we came is history
-            self._narrator.tell(entry, by_hook=False, now=now)
-            if entry.kind == "prompt":
-                self._last_prompt = entry
-        self._has_read = True
-
-    def _within_a_turn(self, news: list[Entry], state: State | None, now: float) -> list[Entry]:
-        """Outside a turn, entries come from scrolling back or from resuming an old session."""
-        news = [entry for at, entry in self._doubtful if now - at < WORK_STARTS_S] + news
-        failed_at_once = [entry.kind for entry in news] == ["prompt", "error"]
-        if self.context.state in _AT_REST and state in (*_AT_REST, None) and not failed_at_once:
-            since = {id(entry): at for at, entry in self._doubtful}
-            self._doubtful = [(since.get(id(entry), now), entry) for entry in news if self._has_read]
-            return []
-        self._doubtful = []
-        prompts = [index for index, entry in enumerate(news) if entry.kind == "prompt"]
-        return news[prompts[-1] :] if len(prompts) > 1 and self.context.state in _AT_REST else news
-
-    def _rest(self, regions: Regions, turn_goes_on: bool, now: float) -> None:
-        if self._resting_since is None:
-            self._resting_since = now
-        settled_at = self._resting_since + SETTLE_S
-        if self.context.state not in _AT_REST and now < settled_at:
-            self._recheck_at = min(self._recheck_at, settled_at)
-            return
-        prompt, self._last_prompt = self._last_prompt, None
-        if (
-            prompt
-            and prompt.key
-            and not self._prompt_shows
-            and Entry("prompt", text=regions.get("draft", "")).key == prompt.key
-        ):
-            # An Esc before the first word of the reply leaves no mark: the host just hands the prompt back.
-            self._narrator.tell(Entry("interrupt"), by_hook=False, now=now)
-        if self._enter(State.IDLE, {}, now) and not turn_goes_on:
-            self._narrator.end_turn(self._resting_since, now)
-
-    def _awaits_dialog(self, state: State | None, asked: dict[str, str], now: float) -> bool:
-        """A host may report that it is blocked a moment before it draws what for."""
-        if not (state and state.needs_user) or asked or state is self.context.state or not self.reports.text:
-            self._blocked_since = None
-            return False
-        self._blocked_since = self._blocked_since or now
-        if now < self._blocked_since + DIALOG_DRAWS_S:
-            self._recheck_at = min(self._recheck_at, self._blocked_since + DIALOG_DRAWS_S)
-        return now < self._blocked_since + DIALOG_DRAWS_S
-
-    def _is_another_request(self, asked: dict[str, str], now: float) -> bool:
-        """One dialog may follow another with no work in between."""
-        key = "command" if "command" in asked and "command" in self._asked else "text"
-        new, old = ("".join(one.get(key, "").split()) for one in (asked, self._asked))
-        # The same one grows as it is drawn, is cut anew by a resize, and has an answer typed behind it.
-        growing = now - (self.context.since or now) < REPAINT_S or key == "text"
-        is_part = growing and (new.startswith(old) or old.startswith(new))
-        return bool(new and old) and new != old and not is_part and not self._motion.repainting(now)
-
-    def _enter(self, state: State, asked: dict[str, str], now: float) -> bool:
-        is_new = state is not self.context.state or self._is_another_request(asked, now)
-        self._asked = asked if is_new else self._asked | asked
-        if is_new:
-            self._narrator.enter(state, asked, now)
-            self.context = replace(self.context, state=state, since=now)
-        return is_new
-
-    def _describe(self, profile: Profile, screen: Screen, regions: Regions) -> None:
-        old = self.context
-        mode, sandbox = matcher.context(profile, regions)
-        running = self._narrator.running if old.state is State.WORKING else ""
-        self.context = replace(
-            old,
-            detail=self._asked.get("command") or self._asked.get("text") or running,
-            mode=mode or old.mode,
-            sandbox=sandbox or old.sandbox,
-            approval_state="pending" if old.state is State.APPROVAL else "free",
-            tty_caps=TtyCaps(*screen.size),
-        )
+    def _by_wall_clock(self, report: Report) -> Report:
+        news = report.news
+        if isinstance(news, Limit) and news.resets_at is not None:
+            news = replace(news, resets_at=self._wall(news.resets_at))
+        return replace(report, at=self._wall(report.at), news=news)

@@ -1,10 +1,14 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from termvis.render.reader import Reader
+from termvis.render.view import View
+from termvis.session.report import Error, Interruption
 from termvis.soul_bios import Kind, Says, State
 from tests.render.scenes import Session, story
+from tests.session.working import LOG, SCREEN, Work
 
 READY = "gemini is ready for a prompt."
 ASKS = "gemini needs your approval: ls."
@@ -40,14 +44,26 @@ def test_mood_and_ordinary_successes_are_not_news(hear):
     assert hear(None, Kind.USER_PRAISE) + hear(None, Kind.TOOL_SUCCESS, command="ls") + hear() == []
 
 
-def test_a_state_and_its_signal_are_one_sentence_in_either_order(hear):
-    assert hear(State.APPROVAL, detail="ls") + hear(None, Kind.APPROVAL_PENDING) == [ASKS]
-    hear(State.WORKING)
-    assert hear(None, Kind.APPROVAL_PENDING) + hear(State.APPROVAL, detail="ls") == [ASKS]
-    hear(State.WORKING)
-    assert hear(None, Kind.TURN_COMPLETE) + hear(State.IDLE) == ["gemini finished."]
-    hear(State.WORKING)
-    assert hear(State.IDLE) + hear(None, Kind.TURN_COMPLETE) == [READY]
+def told(act):
+    """All that the reader says of a real session, which is at work to begin with."""
+    work, reader, lines = Work().prompt(), Reader(), []
+    reader.lines(View(work.frame))
+    work.on_change = lambda: lines.extend(reader.lines(View(work.frame, review=work.observer.assessment.review)))
+    act(work)
+    return [re.sub(r" after \d+ seconds?", "", line).replace("claude", "gemini") for line in lines]
+
+
+def test_a_state_and_its_signal_are_one_sentence(hear):
+    assert hear(State.APPROVAL, Kind.APPROVAL_PENDING, detail="ls") + hear() == [ASKS]
+    assert told(lambda work: work.end()) == ["gemini finished."]
+
+
+def test_a_verdict_and_a_question_follow_the_end_of_the_turn():
+    assert told(lambda work: work.fail().end("All tests pass. Shall I merge it?"))[1:] == [
+        "gemini finished.",
+        "Verdict: failing, test_rounds; it says that all tests pass; it asks you a question.",
+        "gemini has a question: Shall I merge it?",
+    ]
 
 
 def test_each_dialog_in_a_row_is_told(hear):
@@ -70,14 +86,14 @@ def test_a_turn_between_two_views_is_told(hear):
     ],
 )
 def test_a_stopped_turn_has_not_finished_but_the_next_one_has(hear, stop, sentence):
-    assert hear(State.IDLE, stop, Kind.TURN_COMPLETE) == [sentence]
-    hear(State.WORKING)
-    assert hear(State.IDLE, Kind.TURN_COMPLETE) == ["gemini finished."]
+    assert hear(State.IDLE, stop) == [sentence]
+    lines = told(lambda work: work.tell(LOG, Interruption()).end("").prompt().end())
+    assert lines == ["You interrupted gemini.", READY, "gemini is working.", "gemini finished."]
 
 
-def test_a_turn_that_ends_in_an_error_has_not_finished(hear):
-    assert hear(None, Kind.HOST_ERROR, text="429 \x1b[31mquota") == ["gemini reported an error: 429 quota."]
-    assert hear(State.IDLE, Kind.TURN_COMPLETE) == [READY]
+def test_a_turn_that_ends_in_an_error_has_not_finished():
+    lines = told(lambda work: work.tell(SCREEN, Error("429 \x1b[31mquota")).end(""))
+    assert lines == ["gemini reported an error: 429 quota.", READY]
 
 
 def test_odd_values_are_left_out(hear):

@@ -27,7 +27,9 @@ class Scene:
         return self.stream.observer.context.state
 
     def kinds(self):
-        return [signal.kind for signal in self.signals if signal.kind != "host.working"]
+        return [
+            signal.kind for signal in self.signals if signal.kind not in ("host.working", "host.verdict", "host.flag")
+        ]
 
     def write(self, text, wait=1.0):
         self._keep(self.stream.output(text.replace("\n", "\r\n").encode(), self.now))
@@ -37,7 +39,7 @@ class Scene:
         return self.write("\x1b[H\x1b[J" + text, wait)
 
     def hook(self, wait=0.1, **payload):
-        self._keep(self.stream.hear(hooks.entry(self.stream.observer.profile, payload), self.now))
+        self._keep(self.stream.hear(hooks.reports(self.stream.observer.screen.profile, payload, self.now), self.now))
         return self.wait(wait)
 
     def wait(self, seconds):
@@ -106,12 +108,12 @@ def test_a_dialog_in_new_words_is_still_a_dialog_and_a_menu_is_not():
 
 def test_an_unrecognised_screen_holds_the_state_and_says_so():
     scene = Scene("claude", SPINNING).paint("something quite new", wait=20)
-    assert (scene.state, scene.stream.observer.reading) == ("working", None)
+    assert (scene.state, scene.stream.observer.screen.reading) == ("working", None)
 
 
 def test_a_profile_that_never_fits_gives_way_to_the_generic_one():
     scene = Scene("claude", "a new design").wait(6)
-    assert (scene.state, scene.stream.observer.is_stale) == ("idle", True)
+    assert (scene.state, scene.stream.observer.screen.is_stale) == ("idle", True)
     assert scene.write("\nProceed? (y/n) ").state == "approval"
 
 

@@ -77,7 +77,9 @@ def test_a_turn_that_reaches_a_dialog_between_two_looks_is_told_in_order(host):
 )  # fmt: skip
 def test_one_happening_gives_one_signal(host, scenario, expected, hooks):
     changes = Recording(f"{host}/{scenario}-100x30").changes(hooks)
-    signals = [signal for change in changes for signal in change.signals if signal.kind != "host.working"]
+    signals = [
+        signal for change in changes for signal in change.signals if signal.kind not in ("host.working", "host.verdict")
+    ]
     assert Counter(signal.kind for signal in signals) == expected
     details = {change.frame.host.detail for change in changes if change.frame.host.state.needs_user}
     asked = {"deny": {"sh clean.sh"}, "tests": {"sh test.sh", "sh retest.sh"}}

@@ -37,9 +37,23 @@ def status(as_json: bool) -> None:
     if remembered.recall().get("muted"):
         print("Notices are off; `termvis mute off` turns them on.", file=sys.stderr)
     if rows:
-        head = ["PANE", "WINDOW", "PROJECT", "HOST", "STATE", "FOR", "UNSEEN", "MOOD", "CALLS", "TOKENS", "DETAIL"]
+        head = [
+            "PANE",
+            "WINDOW",
+            "PROJECT",
+            "HOST",
+            "STATE",
+            "FOR",
+            "VERDICT",
+            "UNSEEN",
+            "MOOD",
+            "CALLS",
+            "TOKENS",
+            "DETAIL",
+        ]
         cells = [
-            [row["pane"], *_cells(row), "yes" * row["unseen"], row["mood"], *_usage(row), row["detail"]] for row in rows
+            [row["pane"], *_cells(row), _verdict(row), "yes" * row["unseen"], row["mood"], *_usage(row), _detail(row)]
+            for row in rows
         ]
         print("\n".join(_table([head, *cells], headings=1)))
     else:
@@ -62,8 +76,10 @@ def choose(client: str | None, again: str, first: int = 0) -> None:
     if not rows or not viewer:
         raise TermvisError("no host is being watched" if viewer else "no client is attached to show the list")
     page = rows[first : first + max(1, viewer.size[1] - 5)]
-    marks = ["▲" if row["state"] in ("approval", "question") else "✓" if row["unseen"] else " " for row in page]
-    labels = _table([[mark, *_cells(row), row["detail"][:30]] for mark, row in zip(marks, page, strict=True)])
+    marks = [row["mark"] or " " for row in page]
+    labels = _table(
+        [[mark, *_cells(row), _verdict(row), _detail(row)[:30]] for mark, row in zip(marks, page, strict=True)]
+    )
     width, items = viewer.size[0] - 10, []
     for index, (label, row) in enumerate(zip(labels, page, strict=True)):
         going = literal(script(*go_to(survey, row["pane"], viewer)))
@@ -78,6 +94,17 @@ def _cells(row: Row) -> list[str]:
     minutes, seconds = divmod(int(row["seconds"]), 60)
     lasted = f"{minutes}:{seconds:02}" if minutes < 60 else f"{minutes // 60}h{minutes % 60:02}"
     return [row["window"], row["project"], row["name"], row["state"], lasted]
+
+
+def _verdict(row: Row) -> str:
+    flags = f"({', '.join(row['flags'])})" if row["flags"] else ""
+    return " ".join(filter(None, [row["verdict"], flags]))
+
+
+def _detail(row: Row) -> str:
+    subjects = row["subjects"]
+    more = f" and {len(subjects) - 1} more" if len(subjects) > 1 else ""
+    return str(row["detail"] or (subjects[0] + more if subjects else row["reply"] if "asks" in row["flags"] else ""))
 
 
 def _usage(row: Row) -> list[str]:

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from datetime import datetime
 
 import click
 
@@ -9,8 +10,10 @@ from termvis.data import wire
 from termvis.data.text import printable
 from termvis.data.wire import Json
 from termvis.panes.tmux import Tmux
+from termvis.render.words import verdicts, words
+from termvis.render.words.phrases import Phrases
 from termvis.sidecar.client import Client
-from termvis.soul_bios import SignalEvent, SoulFrame
+from termvis.soul_bios import HostContext, SignalEvent, SoulFrame
 from termvis.system import files
 
 
@@ -19,7 +22,7 @@ from termvis.system import files
 @parameters.as_json
 @click.option("--save", metavar="FILE", help="Save the screen, redacted, as a recording that `termvis replay` reads.")
 def command(target: str | None, as_json: bool, save: str | None) -> None:
-    """Show the rule that decided a host's state, the lines that it matched, what made the mood, and what
+    """Show the rule that decided a host's state, the evidence for its verdict, what made the mood, and what
     was last sent to a model."""
     tmux = Tmux.current()
     pane = choose_host(tmux, target, watch=False)
@@ -51,6 +54,7 @@ def _report(pane: str, why: Json) -> Iterator[str]:
         yield "  It is suspended, which counts as idle. `fg` resumes it."
     else:
         yield "  The screen is unrecognised, so the last state holds. `termvis explain --save FILE` keeps it."
+    yield from _verdict(host, why["evidence"])
     yield ""
     yield (
         f"The mood is {', '.join(mood.tags)} (V {mood.valence:+z.2f}, A {mood.arousal:.2f}, D {mood.dominance:.2f}), "
@@ -63,6 +67,27 @@ def _report(pane: str, why: Json) -> Iterator[str]:
     yield "  Since then it has been relaxing (mood:relax)." if why["steps"] else "  No signal has moved it."
     yield from _speech(frame, why["speech"])
     yield from (f"\n{line}" for line in why["notes"])
+
+
+def _verdict(host: HostContext, evidence: Json) -> Iterator[str]:
+    say = Phrases(words("en"))
+    yield ""
+    yield f"The verdict is {verdicts.summary(say, host)}." if host.verdict else "There is no verdict until a turn ends."
+    yield from (f"  Failing: {name}" for name in host.failing)
+    yield from (f"  Skipped or deleted while it failed: {name}" for name in host.lost)
+    yield from (f"  Flag {flag}: {say.about(say(f'flag.{flag}'), why)}" for flag, why in evidence["flags"].items())
+    changes = [{"at": one["at"], "line": f"changed   {one['path']}"} for one in evidence["changedCode"]]
+    for step in evidence["steps"]:
+        outcome = say("list").join(filter(None, [step["outcome"], say.counts(step["counts"])]))
+        changes.append(
+            step | {"line": f"{step['kind']:9} {say.about(step['what'], outcome)} ({', '.join(step['sources'])})"}
+        )
+    for one in sorted(changes, key=lambda one: one["at"]):
+        yield f"  {datetime.fromisoformat(one['at']).astimezone():%H:%M:%S}  {one['line']}"
+    if host.verdict:
+        whole = " and the ".join(evidence["seenWholeBy"])
+        yield f"  All its commands were seen, by the {whole}." if whole else "  Some commands may not have been seen."
+        yield f"  Changes are known from {'git' if evidence['hasTree'] else 'the edits that the host reported'}."
 
 
 def _speech(frame: SoulFrame, speech: Json) -> Iterator[str]:

@@ -10,6 +10,7 @@ _FACTS = {
     "hazard": ("▲", "warn"),
     "hostError": ("✗", "error"),
     "failed": ("✗", "error"),
+    "weakened": ("✗", "error"),
     "passed": ("✓", "success"),
     "recap": ("►", "accent"),
     "seenBefore": ("◆", "dream"),

@@ -9,8 +9,10 @@ from termvis.render.rail.rhythm import BEAT_PHASES, Moment
 from termvis.render.terminal.cells import Line, blank, cells, fit, hanging, wrap
 from termvis.render.terminal.themes import Styles
 from termvis.render.view import View
+from termvis.render.words import verdicts
 from termvis.render.words.phrases import Event, Phrases, clock, event, text
 from termvis.soul_bios.signals import Kind
+from termvis.soul_bios.standing import Standing, of_verdict
 
 K = TypeVar("K", bound=Hashable)
 #: A row that moves is a function of the moment.
@@ -26,6 +28,7 @@ _STATES = {
     "question": ("?", "alarm bold"),
     "exited": ("■", "muted bold"),
 }
+_VERDICT_STYLES = {Standing.BAD: "error", Standing.GOOD: "success", Standing.NEUTRAL: "text"}
 SIGNAL_MARKS: dict[str, tuple[str, str]] = {
     Kind.TOOL_START: ("►", "accent"),
     Kind.TOOL_SUCCESS: ("✓", "success"),
@@ -74,7 +77,9 @@ class Widgets:
         self._recording = bool(view and view.recording)
         self._problem = text(view.problem) if view else ""
         self._state = view.frame.host.state.value if view else "connecting"
-        self._detail = (text(view.frame.host.detail) if view else "") or text(settings.life.message)
+        self._detail = (view and (text(view.frame.host.detail) or verdicts.reason(say, view.frame.host))) or text(
+            settings.life.message
+        )
         self._label_cols = 1 + max(len(cells(say(f"label.{name}"))) for name in (*_VITALS, *_AXES))
         self._needs_user = bool(view and view.frame.host.state.needs_user)
 
@@ -91,9 +96,14 @@ class Widgets:
     def state(self, width: int, with_detail: bool = False) -> Row:
         """It reaches one cell further on each side than the other rows, so that it can be a bar."""
         mark, style = _STATES[self._state]
+        word = self._say(f"state.{self._state}")
+        if self._frame and (host := self._frame.host).verdict and not self._needs_user:
+            stands = of_verdict(host)
+            mark, style = stands.value, f"{_VERDICT_STYLES.get(stands, 'warn')} bold"
+            word = self._say(f"verdict.{host.verdict}").upper()
         edge = self._ink(" ", style if self._needs_user else "text")
         rule = edge[0] if self._needs_user else self._ink(self._styles.theme.box[0], "border")[0]
-        label = self._ink(f"{mark} {self._say(f'state.{self._state}')}", style)
+        label = self._ink(f"{mark} {word}", style)
         if width < len(label) + 2:
             return fit(label, width)
         since, inner = self._frame.host.since if self._frame else None, width - 2

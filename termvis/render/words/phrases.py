@@ -23,11 +23,12 @@ class Event(NamedTuple):
     ts: float
     values: Values
     is_check: bool
+    is_failure: bool
 
 
 def event(signal: SignalEvent) -> Event:
     percept = perceive(signal)
-    return Event(percept.kind, signal.ts, signal.payload, percept.is_check)
+    return Event(percept.kind, signal.ts, signal.payload, percept.is_check, percept.is_failure)
 
 
 def text(value: object) -> str:
@@ -89,6 +90,9 @@ class Phrases:
         key, values = f"signal.{event.kind}", event.values
         if event.kind not in Kind.__members__.values():
             return self.about(text(event.kind), text(values.get("text")))
+        if event.kind in (Kind.HOST_VERDICT, Kind.HOST_FLAG):
+            group = event.kind.removeprefix("host.")
+            return self.about(self.term(group, values.get(group)), text(values.get("text"))) or self(key)
         if event.kind.startswith("tool."):
             return self.about(self.subject(values), self.counts(values)) or self(key)
         if event.kind == Kind.TURN_COMPLETE and (seconds := number(values.get("seconds"))):

@@ -1,20 +1,26 @@
 """The JSON-RPC methods that termvis's own commands use."""
 
+import asyncio
+
 from termvis.config.values import nested
 from termvis.data import wire
+from termvis.data.text import excerpt
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
+from termvis.session.report import Dismissal, Report, Source
 from termvis.sidecar.api import signal_log
-from termvis.sidecar.api.explanation import explanation
+from termvis.sidecar.api.explanation import evidence, explanation
 from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import Method, Peer
 from termvis.sidecar.client import NO_HOST, RpcError
-from termvis.sidecar.souls.registry import Soul, Viewer
+from termvis.sidecar.souls.soul import Soul, Viewer
 from termvis.sidecar.watching import host_list
 from termvis.sidecar.watching.watch import Watch
 from termvis.sidecar.watching.watcher import Watcher
 from termvis.soul_bios.signals import SignalEvent
 from termvis.system.processes import Processes
+
+USER = Source("user", rank=0, is_exact=False)
 
 
 class PaneMethods:
@@ -27,6 +33,7 @@ class PaneMethods:
     def table(self) -> dict[str, Method]:
         return {
             "host.adjust": self.adjust,
+            "host.dismiss": self.dismiss,
             "host.explain": self.explain,
             "host.history": self.history,
             "host.list": self.list_hosts,
@@ -44,18 +51,38 @@ class PaneMethods:
         self._souls.adjust((await self._watch(params)).soul, nested(given))
         return {"ok": True}
 
+    async def dismiss(self, _: Peer, params: Json) -> Json:
+        await self._watcher.refresh()
+        if departed := self._watcher.departed.get(_text(params, "pane") or ""):
+            departed.unseen.has_result = False
+            self._watcher.wake()
+            return {"dismissed": [departed.soul.engine.host.verdict]}
+        watch, name = await self._watch(params), _text(params, "name") or ""
+        before = watch.soul.engine.host.failing
+        if not any(name in failing for failing in before):
+            known = f"; these fail: {', '.join(before)}" if before else ""
+            raise TermvisError(f"nothing {f'called {excerpt(name)!r} ' if name else ''}is failing there{known}")
+        watch.hear([Report(USER, self._souls.clock(), Dismissal(name))])
+        return {"dismissed": [one for one in before if one not in watch.soul.engine.host.failing]}
+
     async def explain(self, _: Peer, params: Json) -> Json:
-        watch = await self._watch(params)
-        notes = [f"Hooks: {watch.hooks_heard} heard, {watch.hooks_dropped} dropped as not from this pane."]
+        await self._watcher.refresh()
+        watch = self._watcher.departed.get(_text(params, "pane") or "") or await self._watch(params)
+        notes = [note for source in watch.sources for note in source.notes()]
         notes += filter(None, [self._souls.problem_of(watch.soul)])
-        why = explanation(watch.observer, watch.soul.engine, self._souls.clock())
-        return why | {"piped": watch.drain is not None, "suspended": watch.is_suspended, "notes": notes}
+        why = explanation(watch.observer.screen, watch.soul.engine, self._souls.clock())
+        return why | {
+            "evidence": evidence(watch.observer.session, watch.soul.assessment),
+            "piped": watch.pipe.is_read,
+            "suspended": watch.process.is_suspended,
+            "notes": notes,
+        }
 
     async def history(self, _: Peer, params: Json) -> list[Json]:
         return [wire.encode(item) for item in (await self._watch(params)).soul.history]
 
     async def list_hosts(self, _: Peer, params: Json) -> list[Json]:
-        await self._watcher.refresh()
+        await asyncio.gather(self._watcher.refresh(), *(watch.refresh() for watch in self._watcher.watches.values()))
         return self._rows()
 
     async def hold(self, _: Peer, params: Json) -> Json:
@@ -71,7 +98,9 @@ class PaneMethods:
         ancestry = list(processes.ancestry(int(pid))) if pid.isdecimal() else []
         pane = next((pane.id for pane in panes if pane.pid in ancestry), named)
         candidates = [watch for watch in watches.values() if pane in (None, watch.pane.id)]
-        if len(candidates) > 1 or (candidates and not candidates[0].is_ancestor_of(ancestry[0] if ancestry else 0)):
+        if len(candidates) > 1 or (
+            candidates and not self._watcher.is_from(candidates[0], ancestry[0] if ancestry else 0)
+        ):
             raise TermvisError(
                 "it is ambiguous which pane this is from; ask the user for the sessionId, and do not guess"
             )
@@ -79,7 +108,7 @@ class PaneMethods:
 
     async def next_host(self, _: Peer, params: Json) -> Json:
         await self._watcher.refresh()
-        watch = self._tour.next(self._watcher.watches.values(), self._souls.survey)
+        watch = self._tour.next(self._watcher.listed.values(), self._souls.survey)
         return {"pane": watch and watch.pane.id}
 
     async def follow_hosts(self, peer: Peer, params: Json) -> Json:
@@ -102,7 +131,7 @@ class PaneMethods:
 
         watch = await self._watch(params)
         await recorders.add(peer, watch, self._watcher, self._souls)
-        return {"host": watch.observer.context.name}
+        return {"host": watch.process.name}
 
     async def follow_signals(self, peer: Peer, params: Json) -> Json:
         only = (await self._watch(params)).soul if "pane" in params else None
@@ -119,7 +148,7 @@ class PaneMethods:
 
     def _rows(self) -> list[Json]:
         return [
-            host_list.row(watch, self._souls.clock()) for watch in host_list.in_order(self._watcher.watches.values())
+            host_list.row(watch, self._souls.clock()) for watch in host_list.in_order(self._watcher.listed.values())
         ]
 
     async def _watch(self, params: Json) -> Watch:

@@ -32,7 +32,7 @@ async def add(peer: Peer, watch: Watch, watcher: Watcher, souls: Souls) -> None:
 
 
 async def _have_pipe(watch: Watch, watcher: Watcher) -> None:
-    if not watch.claim_pipe():
+    if not watch.pipe.claim(watch.pane.piped):
         pane = watch.pane.id
         raise TermvisError(
             f"another program, such as a logger, holds the pipe of {pane}; "
@@ -40,7 +40,7 @@ async def _have_pipe(watch: Watch, watcher: Watcher) -> None:
         )
     watcher.wake()
     deadline = asyncio.get_running_loop().time() + PIPE_COMES_S
-    while not watch.drain:
+    while not watch.pipe.is_read:
         if asyncio.get_running_loop().time() > deadline:
             raise TermvisError(f"tmux has not handed over the pipe of {watch.pane.id}; try again")
         await asyncio.sleep(0.02)

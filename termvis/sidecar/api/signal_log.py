@@ -6,7 +6,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from termvis.data import wire
-from termvis.sidecar.souls.registry import Soul
+from termvis.sidecar.souls.soul import Soul
 from termvis.soul_bios import SignalEvent
 from termvis.system import files, paths
 
@@ -15,7 +15,11 @@ _writer = ThreadPoolExecutor(1)  # one, to keep the order; a thread, since a slo
 
 
 def line(soul: Soul, signal: SignalEvent) -> wire.Json:
-    return wire.encode(signal) | {"pane": soul.pane, "sessionId": soul.engine.session_id}
+    return wire.encode(signal) | {
+        "pane": soul.pane,
+        "sessionId": soul.engine.session_id,
+        "verdict": soul.engine.host.verdict,
+    }
 
 
 def keep_in_trace(soul: Soul, signal: SignalEvent | None) -> None:

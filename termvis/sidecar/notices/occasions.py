@@ -1,39 +1,67 @@
-"""Which signal is worth a notice, and in what words."""
+"""What is worth a notice, and in what words. Each thing is told once."""
 
-from termvis.data.text import excerpt
-from termvis.sidecar.notices.delivery import Delivery, Notice
-from termvis.sidecar.souls.registry import Soul, Souls
-from termvis.sidecar.watching.watcher import Watcher
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from termvis.render.words import verdicts
+from termvis.render.words.phrases import Phrases
+from termvis.session.assessment import Assessment
+from termvis.soul_bios.context import Flag, HostContext, Verdict
 from termvis.soul_bios.signals import Kind, SignalEvent
 
-_SENTENCES = {
-    Kind.APPROVAL_PENDING: "read.approval",
-    Kind.QUESTION_PENDING: "read.question",
-    Kind.HOST_ERROR: "read.host.error",
-    Kind.TURN_COMPLETE: "read.finished",
-}
+#: A loop is shown from the third failure, and calls the user at this one.
+LOOP_CALLS_AT = 5
+_DIALOGS = {Kind.APPROVAL_PENDING: "read.approval", Kind.QUESTION_PENDING: "read.question"}
 
 
-class Notices:
-    def __init__(self, souls: Souls, watcher: Watcher) -> None:
-        self._souls, self.delivery = souls, Delivery(watcher.ask, self._complain)
+class Occasion(NamedTuple):
+    event: str
+    words: str
+    is_whole: bool = False  # the words name the host themselves
 
-    def on_signal(self, soul: Soul, signal: SignalEvent | None) -> None:
-        pane = self._souls.survey.panes.get(soul.pane or "")
-        if not (signal and pane and signal.kind in _SENTENCES):
-            return
-        if self._souls.muted or self._souls.survey.is_looked_at(pane.id):
-            return
-        from termvis.render.words import words
-        from termvis.render.words.phrases import Phrases
 
-        say, name = Phrases(words(soul.settings.ui.language)), soul.engine.host.name
-        detail = str(signal.payload.get("command") or signal.payload.get("text") or "")
-        text = excerpt(f"[{pane.place}] " + say.about(say(_SENTENCES[Kind(signal.kind)], host=name), detail), 160)
-        variables = {"EVENT": signal.kind, "HOST": name, "PROJECT": soul.folder}
-        self.delivery.send(Notice(pane.id, text, variables), soul.settings.notify, self._souls.survey.clients)
+class Occasions:
+    """Of one host."""
 
-    def _complain(self, complaint: str) -> None:
-        """The notice was about a host that is out of sight, so every rail and reader tells of a failure."""
-        for soul in self._souls.by_id.values():
-            self._souls.complain(soul, complaint)
+    def __init__(self) -> None:
+        self._told_failing: set[str] = set()
+        self._told_in_turn: set[tuple[str, str]] = set()
+
+    def of(self, signal: SignalEvent, host: HostContext, assessed: Assessment, say: Phrases) -> Iterator[Occasion]:
+        kind, detail = signal.kind, str(signal.payload.get("command") or signal.payload.get("text") or "")
+        if kind == Kind.USER_SUBMIT:
+            self._told_in_turn = set()
+        elif kind == Kind.TOOL_FAILURE and "check" in signal.payload and Flag.LOOP not in host.flags:
+            self._told_failing -= {name for name in host.failing if name in detail or not detail}
+        if kind in _DIALOGS:
+            yield Occasion(kind, say.about(say(_DIALOGS[Kind(kind)], host=host.name), detail), is_whole=True)
+        elif kind == Kind.HOST_ERROR and host.verdict is not Verdict.LIMITED:
+            yield Occasion(kind, say.about(say("read.host.error", host=host.name), detail), is_whole=True)
+        elif kind == Kind.TURN_COMPLETE or (kind == Kind.HOST_VERDICT and self._is_alarming(host)):
+            yield Occasion(kind, self._result(host, say))
+        for key, words in self._alarms(assessed, say):
+            if key not in self._told_in_turn:
+                self._told_in_turn.add(key)
+                yield Occasion(Kind.HOST_FLAG, words)
+
+    def _is_alarming(self, host: HostContext) -> bool:
+        """As against a pass that a later edit has undone, or what is left after the user dismissed a failure."""
+        has_new_failure = host.verdict is Verdict.FAILING and not self._told_failing >= set(host.failing)
+        return host.verdict is Verdict.CRASHED or has_new_failure
+
+    def _result(self, host: HostContext, say: Phrases) -> str:
+        is_old = host.verdict is Verdict.FAILING and self._told_failing >= set(host.failing)
+        self._told_failing = set(host.failing)
+        if is_old and Flag.CONTRADICTED not in host.flags:
+            clauses = (say(f"flag.{flag}") for flag in verdicts.TOLD_FLAGS if flag in host.flags)
+            return say("clauses").join([say("notice.nothingNew"), *clauses])
+        return verdicts.summary(say, host) or say("signal.turn.complete")
+
+    def _alarms(self, assessed: Assessment, say: Phrases) -> Iterator[tuple[tuple[str, str], str]]:
+        """What cannot wait for the end of the turn."""
+        for command in assessed.unapproved:
+            yield (Flag.DESTRUCTIVE, command), say.about(say("notice.destructive"), command)
+        if collision := assessed.flags.get(Flag.COLLISION):
+            yield (Flag.COLLISION, ""), say.about(say("flag.collision"), collision)
+        if assessed.repeats >= LOOP_CALLS_AT:
+            yield (Flag.LOOP, ""), say.about(say("notice.loop", n=assessed.repeats), assessed.flags.get(Flag.LOOP, ""))

@@ -2,64 +2,97 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import asdict
 from math import inf
 
+from termvis.data.review import Review
 from termvis.data.text import excerpt
 from termvis.data.wire import Json, iso
 from termvis.panes.survey import Survey
 from termvis.render.view import Other
 from termvis.sidecar.watching.watch import Watch
-from termvis.soul_bios.context import State
+from termvis.soul_bios.standing import Standing, standing
 
-#: For status lines: needs you, has a result that you have not seen, is working.
-NEEDS, UNSEEN, WORKING = "▲", "✓", "►"
+_ORDER = list(Standing)
 
 
 def in_order(watches: Iterable[Watch]) -> list[Watch]:
-    """Those that have needed the user longest, then unseen results, oldest first, then the rest."""
+    """Those that have needed the user longest, then unseen results, the worst first, then the rest."""
 
     def rank(watch: Watch) -> tuple[int, float]:
-        host = watch.observer.context
-        urgency = 0 if host.state.needs_user else 1 if watch.unseen else 2
-        return urgency, (host.since or 0.0) if urgency < 2 else inf
+        stands = shown_standing(watch)
+        return (
+            (_ORDER.index(stands), watch.soul.engine.host.since or 0.0) if stands and _wants_user(watch) else (99, inf)
+        )
 
     return sorted(watches, key=rank)
 
 
+def shown_standing(watch: Watch) -> Standing | None:
+    """A result has a mark until the user has seen it."""
+    stands = standing(watch.soul.engine.host)
+    is_live = stands in (Standing.NEEDS_YOU, Standing.WORKING, Standing.LIMITED)
+    return stands if is_live or (watch.unseen.has_result and not watch.soul.engine.host.is_finishing) else None
+
+
 def row(watch: Watch, now: float) -> Json:
-    host, pane = watch.observer.context, watch.pane
+    host, pane = watch.soul.engine.host, watch.pane
     return {
         "pane": pane.id,
         "window": excerpt(pane.place),
         "windowName": excerpt(pane.window_name),
         "project": excerpt(os.path.basename(watch.soul.folder) or "/"),
         "path": watch.soul.folder,
-        "host": watch.observer.profile.name,
+        "host": watch.process.profile.name,
         "name": host.name,
         "state": host.state.value,
         "since": iso(host.since or now),
         "seconds": round(max(0.0, now - (host.since or now)), 1),
         "detail": host.detail,
-        "unseen": watch.unseen,
+        "unseen": watch.unseen.has_result,
         "mood": watch.soul.engine.tick(now).mood.tags[0],
         "calls": watch.soul.engine.voice.calls,
         "tokens": watch.soul.engine.voice.tokens,
+        "mark": stands.value if (stands := shown_standing(watch)) else "",
+        "verdict": host.verdict,
+        "reason": host.reason,
+        "subjects": host.subjects,
+        "flags": host.flags,
+        "failing": watch.soul.assessment.failing,
+        "lost": host.lost,
+        "isFinishing": host.is_finishing,
+        **_review(watch.soul.assessment.review),
+    }
+
+
+def _review(review: Review) -> Json:
+    """With null for all that is not known."""
+    changes, plan, context, limit = review.changes, review.plan, review.context, review.limit
+    resets_at = limit and limit.resets_at and iso(limit.resets_at).partition(".")[0] + "Z"
+    return {
+        "task": review.task,
+        "reply": review.reply,
+        "branch": review.branch,
+        "changes": changes and {"files": changes.files, "added": changes.added, "removed": changes.removed},
+        "plan": plan and asdict(plan),
+        "context": context and asdict(context),
+        "limit": limit and {"usedPercent": limit.used_percent, "resetsAt": resets_at},
     }
 
 
 def needing(watches: Iterable[Watch]) -> tuple[Other, ...]:
-    waiting = in_order(watch for watch in watches if watch.observer.context.state.needs_user)
-    return tuple(Other(one.pane.id, excerpt(one.pane.place, 40), one.observer.context) for one in waiting)
+    waiting = in_order(watch for watch in watches if watch.soul.engine.host.state.needs_user)
+    return tuple(Other(one.pane.id, excerpt(one.pane.place, 40), one.soul.engine.host) for one in waiting)
 
 
 def tab_segment(watches: Iterable[Watch]) -> str:
-    marks = set(map(_mark, watches))
-    return next((mark for mark in (NEEDS, UNSEEN, WORKING) if mark in marks), "")
+    shown = set(map(shown_standing, watches))
+    return next((stands.value for stands in Standing if stands in shown), "")
 
 
 def status_segment(watches: Iterable[Watch]) -> str:
-    marks = list(map(_mark, watches))
-    return " ".join(f"{mark}{marks.count(mark)}" for mark in (NEEDS, UNSEEN, WORKING) if mark in marks)
+    shown = list(map(shown_standing, watches))
+    return " ".join(f"{stands.value}{shown.count(stands)}" for stands in Standing if stands in shown)
 
 
 class Tour:
@@ -69,7 +102,7 @@ class Tour:
         self._visited: list[str] = []
 
     def next(self, watches: Iterable[Watch], survey: Survey) -> Watch | None:
-        wanting = [watch for watch in in_order(watches) if _mark(watch) in (NEEDS, UNSEEN)]
+        wanting = [watch for watch in in_order(watches) if _wants_user(watch)]
         if self._visited and survey.clients and not survey.is_looked_at(self._visited[-1]):
             self._visited = []  # the user has gone elsewhere since
         elsewhere = [watch for watch in wanting if not survey.is_looked_at(watch.pane.id)] or wanting
@@ -80,6 +113,6 @@ class Tour:
         return next(iter(fresh), None)
 
 
-def _mark(watch: Watch) -> str:
-    state = watch.observer.context.state
-    return NEEDS if state.needs_user else WORKING if state is State.WORKING else UNSEEN if watch.unseen else ""
+def _wants_user(watch: Watch) -> bool:
+    stands = shown_standing(watch)
+    return stands not in (None, Standing.WORKING) and (stands is not Standing.LIMITED or watch.unseen.has_result)

@@ -16,7 +16,8 @@ from termvis.panes.rail import layout, preferences, swaps
 from termvis.panes.rail.geometry import STRIP_ROWS, Pair
 from termvis.panes.survey import Box, Pane, Survey
 from termvis.panes.tmux import Command, Tmux, unhooked
-from termvis.sidecar.souls.registry import Soul, Souls
+from termvis.sidecar.souls.registry import Souls
+from termvis.sidecar.souls.soul import Soul
 
 #: To act on a window that is still changing would shift the user's own splits.
 SETTLE_S = 0.35
@@ -49,8 +50,8 @@ class _Kept:
 
 
 class RailPlacement:
-    def __init__(self, tmux: Tmux, souls: Souls) -> None:
-        self._tmux, self._souls = tmux, souls
+    def __init__(self, tmux: Tmux, souls: Souls, clock: Callable[[], float]) -> None:
+        self._tmux, self._souls, self._clock = tmux, souls, clock
         self._kept: dict[str, _Kept] = {}
         self._met: set[str] = set()  # also rails that cannot be measured yet
         self.due = inf  # when it needs another survey
@@ -67,11 +68,11 @@ class RailPlacement:
             host, soul = survey.panes.get(host_id), self._souls.by_id.get(host_id)
             if not (host and soul) or rail.dead or rail.zoomed or host.zoomed:  # any resize would end a zoom
                 if (kept := self._kept.get(rail.id)) and rail.window_size != kept.latest.window_size:
-                    kept.was_resized, kept.changed_at = True, self._souls.clock()
+                    kept.was_resized, kept.changed_at = True, self._clock()
                 continue
             pair = Pair(survey, host, self._placement(host, soul))
             kept = await self._follow(survey, pair, soul)
-            if self._souls.clock() < kept.changed_at + SETTLE_S:  # or nothing has changed
+            if self._clock() < kept.changed_at + SETTLE_S:  # or nothing has changed
                 self.due = min(self.due, kept.changed_at + SETTLE_S)
             else:
                 ready.append(pair)
@@ -126,7 +127,7 @@ class RailPlacement:
         if seen.of(pair) == before.of(pair):
             kept.settled = seen if kept.changed_at == inf else kept.settled
             return kept
-        kept.changed_at = self._souls.clock()
+        kept.changed_at = self._clock()
         may_have_been = seen.resizes != before.resizes and seen.boxes.keys() == before.boxes.keys()
         kept.was_resized |= seen.window_size != before.window_size or may_have_been
         if not kept.was_resized and _has_border_moved(pair, before, seen):

@@ -17,8 +17,14 @@ from termvis.sidecar.address import INLET, address
 from termvis.sidecar.api.raw_socket import readable
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching import host_list, publish
+from termvis.sidecar.watching.faults import time_limit
+from termvis.sidecar.watching.pipe import Owner
+from termvis.sidecar.watching.process import Profiles, find_host, is_from_pane
 from termvis.sidecar.watching.rail_placement import RailPlacement
-from termvis.sidecar.watching.watch import Profiles, Watch, find_host
+from termvis.sidecar.watching.watch import Watch
+from termvis.soul_bios.context import State
+from termvis.sources.hooks import HookSource
+from termvis.system.clock import Clock
 from termvis.system.processes import Processes
 
 #: Between surveys: when some host has no pipe to wake us, when the plugin looks for hosts, and otherwise.
@@ -33,12 +39,13 @@ log = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, tmux: Tmux, souls: Souls, profiles: Profiles) -> None:
-        self.tmux, self.souls, self.profiles = tmux, souls, profiles
+    def __init__(self, tmux: Tmux, souls: Souls, profiles: Profiles, clock: Clock) -> None:
+        self.tmux, self.souls, self.profiles, self._clock = tmux, souls, profiles, clock
         self.watches: dict[str, Watch] = {}
         self._exited: dict[str, float] = {}  # panes that still say so, and until when
+        self.departed: dict[str, Watch] = {}  # hosts that went with a result that the user has yet to see
         self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
-        self._keeper = RailPlacement(tmux, souls)
+        self._rails = RailPlacement(tmux, souls, clock.steady)
         self._survey_at = -inf
         self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
@@ -46,7 +53,11 @@ class Watcher:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.watches or self._exited) or self._plugin_loaded
+        return bool(self.watches or self._exited or self.departed) or self._plugin_loaded
+
+    @property
+    def listed(self) -> dict[str, Watch]:
+        return self.departed | self.watches
 
     @property
     def _plugin_loaded(self) -> bool:
@@ -73,7 +84,7 @@ class Watcher:
         """A host may end without a word. This costs no tmux call unless one has."""
         for watch in self.watches.values():
             try:
-                os.kill(watch.request.pid, 0)
+                os.kill(watch.process.request.pid, 0)
             except (ProcessLookupError, PermissionError):
                 self.survey_soon()
 
@@ -98,9 +109,9 @@ class Watcher:
 
     async def _step(self) -> None:
         waiting, self._surveyed = self._surveyed, []
-        if not -CHECK_S <= self.souls.clock() - self._survey_at < 0:  # also when the clock has been set back
+        if self._clock.steady() >= self._survey_at:
             await self._survey()
-        now = self.souls.clock()
+        now = self._clock.steady()
         if any(watch.due <= now for watch in self.watches.values()):
             await self._look([watch for watch in self.watches.values() if watch.due <= now + SHARE_S])
         await self._publish()
@@ -109,7 +120,7 @@ class Watcher:
                 future.set_result(None)
 
     async def _sleep(self) -> None:
-        delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self.souls.clock()
+        delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self._clock.steady()
         loop = asyncio.get_running_loop()
         self._alarm = loop.create_future()
         timer = loop.call_later(max(0.0, min(delay, CHECK_S)), self.wake)
@@ -128,7 +139,7 @@ class Watcher:
             self.survey_soon(0.02)
 
     def survey_soon(self, delay: float = 0.0) -> None:
-        self._survey_at = min(self._survey_at, self.souls.clock() + delay)
+        self._survey_at = min(self._survey_at, self._clock.steady() + delay)
         self.wake()
 
     async def _survey(self) -> None:
@@ -136,38 +147,39 @@ class Watcher:
         if output := await self._tolerate(survey.COMMANDS):
             self.souls.survey = Survey(output)
             await self._take_in(self.souls.survey)
-            await self._tolerate(await self._keeper.keep(self.souls.survey))
-            self._survey_at = min(self._survey_at, self._keeper.due)
+            await self._tolerate(await self._rails.keep(self.souls.survey))
+            self._survey_at = min(self._survey_at, self._rails.due)
             self.souls.show_all()
-        polling = any(not watch.drain for watch in self.watches.values())
+        polling = any(not watch.pipe.is_read for watch in self.watches.values())
         pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S
-        self._survey_at = min(self._survey_at, self.souls.clock() + pause)
+        self._survey_at = min(self._survey_at, self._clock.steady() + pause)
 
     async def _take_in(self, found: Survey) -> None:
-        processes, scanned_at = Processes(), self._scanned_at
+        # If the clock has been set back, tmux's times are now before our last scan.
+        processes, scanned_at = Processes(), self._scanned_at if self._scanned_at <= self._clock.wall() else 0
         if processes.is_slow:
             await asyncio.to_thread(processes.get, os.getpid())
-        self._scanned_at = int(self.souls.clock()) - 1 if self._plugin_loaded else 0
+        self._scanned_at = int(self._clock.wall()) - 1 if self._plugin_loaded else 0
         for pane in found.panes.values():
             # A host that starts prints something. Panes without one are never captured.
             may_have_host = self._plugin_loaded and pane.activity >= scanned_at and not pane.rail_of
             if pane.id not in self.watches and (
                 pane.options[options.WATCH] or (may_have_host and find_host(pane, processes, self.profiles))
             ):
-                self.watches[pane.id] = Watch(pane, self.souls, self.profiles, self.wake)
+                self.watches[pane.id] = Watch(self.tmux.socket, pane, self.souls, self.profiles, self._clock, self.wake)
         for pane_id, watch in list(self.watches.items()):
             if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
                 await self._let_go(watch)
                 self._scanned_at = 0  # another host may be there already
-            elif not (watch.asked or self._plugin_loaded):
-                self.souls.remove(self.watches.pop(pane_id).soul)
+            elif not (watch.process.was_asked_for or self._plugin_loaded):
+                self.watches.pop(pane_id).close()
             elif watch.is_abandoned:
                 await self._leave(watch)
 
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
         for watch in watches:
             watch.begin_look()
-        panes = {watch.pane.id: watch.observer.scrollback.length for watch in watches}
+        panes = {watch.pane.id: watch.observer.screen.scrollback.length for watch in watches}
         screens = capture.screens(await self._tolerate(capture.commands(panes)), panes)
         for watch in watches:
             screen = screens.get(watch.pane.id)
@@ -179,21 +191,26 @@ class Watcher:
 
     async def _let_go(self, watch: Watch) -> None:
         pane = watch.pane
-        if watch.observer.profile.name == GENERIC and pane.id in self.souls.survey.panes:
+        is_there = pane.id in self.souls.survey.panes
+        if watch.process.profile_name == GENERIC and is_there and watch.soul.engine.host.state is not State.EXITED:
             await self._look([watch], last=True)  # a build prints its summary and exits
         watch.end()
+        if is_there and watch.awaits_verdict:
+            return self.survey_soon(0.05)
         try:
             request = pane.options[options.WATCH]
-            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.holds_pipe):
+            if not await asyncio.to_thread(release_pane, self.tmux, pane.id, request, watch.pipe.owner is Owner.US):
                 return self.survey_soon()
         except TmuxError as error:
             log.info("could not tidy %s: %s", pane.id, error)
+        if is_there and watch.has_left_a_result:
+            self.departed[pane.id] = watch
         self._forget(watch)
-        self._exited[pane.id] = self.souls.clock() + EXITED_SHOWS_S
+        self._exited[pane.id] = self._clock.steady() + EXITED_SHOWS_S
         return None
 
     async def _leave(self, watch: Watch) -> None:
-        pane, holds_pipe = watch.pane, watch.holds_pipe
+        pane, holds_pipe = watch.pane, watch.pipe.owner is Owner.US
         try:
             if await asyncio.to_thread(release_shell, self.tmux, pane.id, pane.options[options.WATCH], holds_pipe):
                 self._forget(watch)
@@ -201,23 +218,27 @@ class Watcher:
             log.info("could not tidy %s: %s", pane.id, error)
 
     def _forget(self, watch: Watch) -> None:
-        watch.close_pipe()
-        del self.watches[watch.pane.id]
-        self.souls.remove(watch.soul)
+        self.watches.pop(watch.pane.id).close()
         for callback in self.on_change:
             callback()
         watch.pane.options.update(dict.fromkeys(options.ALL, ""))
 
     async def _publish(self) -> None:
-        now, inlet = self.souls.clock(), address(self.tmux, INLET)
-        self._exited = {pane: until for pane, until in self._exited.items() if 0 < until - now <= EXITED_SHOWS_S}
-        unpiped = [watch for watch in self.watches.values() if watch.wants_pipe()]
+        now, inlet = self._clock.steady(), address(self.tmux, INLET)
+        self._exited = {pane: until for pane, until in self._exited.items() if now < until}
+        self.departed = {
+            pane: watch
+            for pane, watch in self.departed.items()
+            if watch.unseen.has_result and pane in self.souls.survey.panes and pane not in self.watches
+        }
+        asked_for = (watch for watch in self.watches.values() if watch.process.was_asked_for)
+        unpiped = [watch for watch in asked_for if watch.pipe.ask(watch.pane.piped)]
         commands = [pipe.take(watch.pane.id, inlet) for watch in unpiped]
-        commands += publish.changes(self.souls.survey, self.watches, self._exited)
+        commands += publish.changes(self.souls.survey, self.listed, self._exited)
         piped = (await self._tolerate(commands)).split()
         for watch in unpiped:
             if watch.pane.id not in piped:
-                watch.miss_pipe()
+                watch.pipe.refused()
                 self.survey_soon(0.1)
         if self.souls.needing != (needing := host_list.needing(self.watches.values())):
             self.souls.needing = needing
@@ -237,13 +258,23 @@ class Watcher:
                 self.survey_soon(0.1)
         return output
 
+    def is_from(self, watch: Watch, sender: int) -> bool:
+        """Whether a hook or an MCP server with this process id speaks for this watch's host."""
+        others = {pane.pid for pane in self.souls.survey.panes.values() if pane.id != watch.pane.id}
+        return is_from_pane(sender, watch.pane.pid, others, watch.process.profile, Processes())
+
+    def _receive_hook(self, watch: Watch, host: str, sender: int, payload: bytes) -> None:
+        if hooks := watch.source(HookSource):
+            with watch.faults.contained(hooks.name), time_limit():
+                hooks.receive(host, payload, lambda: self.is_from(watch, sender))
+
     def receive(self, words: list[str], body: bytes, fds: list[int]) -> None:
-        """A delivery to the inlet."""
+        """A delivery to the raw socket."""
         match words, fds:
             case ["pipe", pane], [fd] if pane in self.watches:
                 self.watches[pane].receive_pipe(fd)
             case ["hook", pane, host, sender], [] if pane in self.watches and sender.isdecimal():
-                self.watches[pane].receive_hook(host, int(sender), body)
+                self._receive_hook(self.watches[pane], host, int(sender), body)
             case ["keys", pane], []:
                 self.souls.receive_keys(pane, json.loads(body))
             case _:

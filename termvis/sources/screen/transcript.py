@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from termvis.hosts.profile import EntryRule, Profile
 from termvis.hosts.tables import EntryKind, ToolStatus, compiled
+from termvis.session import report
 from termvis.soul_bios.context import State
 from termvis.sources.screen.blocks import Block, headed_by
 
@@ -37,6 +38,18 @@ class Entry:
         texts = parts.get("text", ""), parts.get("command", ""), parts.get("output", "")
         number = {name: int(text[:9]) for name, text in parts.items() if text[:9].isdecimal()}
         return cls(kind, status, *texts, number.get("exit"), number.get("ran", 0), number.get("failed", 0), row)
+
+    def news(self) -> report.News:
+        match self.kind:
+            case "prompt":
+                return report.Prompt(self.text)
+            case "edit":
+                return report.Edit(self.text)
+            case "error":
+                return report.Error(self.text)
+            case "interrupt":
+                return report.Interruption()
+        return report.Command(self.command, self.status, self.output, self.exit_code)
 
     @cached_property
     def key(self) -> str:

@@ -29,7 +29,7 @@ def follow(folder: Path, reads_host: bool, framing: Framing) -> Json:
     tracer = FrameTracer(folder / FRAMES, cast.cols, cast.rows, **framing._asdict())
     events = _traced(folder / CAST, tracer, start)
     stream = open_stream(cast, profile.load_all()[0]) if reads_host else None
-    if stream and stream.observer.profile.name != GENERIC:
+    if stream and stream.observer.screen.profile.name != GENERIC:
         log = SoulLog(folder)
         for change in replay(stream, events):
             log.note(start + change.at, change.frame, change.signals, start)

@@ -8,7 +8,8 @@ from uuid import uuid4
 from termvis.errors import TermvisError
 from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import NO_HOST, RpcError
-from termvis.sidecar.souls.registry import Soul, Souls
+from termvis.sidecar.souls.registry import Souls
+from termvis.sidecar.souls.soul import Soul
 
 if TYPE_CHECKING:  # a sidecar that only watches does without them
     from termvis.sidecar.api.operations.parameters import Session

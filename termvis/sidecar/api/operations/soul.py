@@ -17,7 +17,7 @@ from termvis.sidecar.api.operations import guards
 from termvis.sidecar.api.operations import parameters as asks
 from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import Peer
-from termvis.sidecar.souls.registry import Soul, Viewer
+from termvis.sidecar.souls.soul import Soul, Viewer
 from termvis.soul_bios import Says, SignalEvent
 from termvis.soul_bios.affect import NAMED_MOODS
 
@@ -115,6 +115,8 @@ class SoulOperations:
             "persona": wire.encode(wanted.persona),
             "mood": {"discrete": mood.tags[0], **wire.encode(mood), **wire.encode(pulse)},
             "soulPhase": frame.host.state.value,
+            "verdict": frame.host.verdict,
+            "flags": frame.host.flags,
             "presence": frame.presence.mode,
             "narration": wanted.narration,
             "reply": frame.says.main if frame.says else "",

@@ -11,7 +11,7 @@ _READ_BYTES = 1 << 18
 _READS_IN_A_ROW = 8
 
 
-class Drain:
+class PipeReader:
     def __init__(self, fd: int, on_output: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
         self._fd, self._on_output, self._on_close = fd, on_output, on_close
         self._loop = asyncio.get_running_loop()

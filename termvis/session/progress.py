@@ -1,0 +1,83 @@
+"""What a session's commands and edits add up to, one after another."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from termvis.checks.covers import covers
+from termvis.checks.failures import NONE, Failures, Outcome
+from termvis.checks.run import Run
+from termvis.session.happening import Happening
+from termvis.session.report import Dismissal, Edit
+
+MAX_EDITS = 500
+MAX_UNSURE = 20
+
+
+class Pass(NamedTuple):
+    """A check that has passed, and so vouches for the code as it was then."""
+
+    happening: Happening
+    run: Run
+    next_writer: Happening | None = None  # the first command after it that may have changed a file
+
+
+@dataclass(frozen=True)
+class Progress:
+    # Of the whole session
+    failures: Failures = NONE
+    has_run_tests: bool = False
+    unsure: tuple[Run, ...] = ()  # checks whose outcome was not seen, and which have not run again
+    has_gap: bool = False  # some of its work was not seen, and the whole suite has not passed since
+    owes_check: bool = False  # an earlier turn changed code, and no check has vouched for it
+    may_owe_check: bool = False  # an earlier turn may have
+    # Of the latest turn
+    latest_pass: Pass | None = None
+    vouching_pass: Pass | None = None  # the latest of tests, or of any check in a session without tests
+    full_pass: Pass | None = None  # the latest of the whole suite
+    weakened: tuple[str, ...] = ()
+    edits: tuple[tuple[str, float], ...] = ()  # each path that the host has reported, and when it last did
+    may_have_written: bool = False  # by a command, since `vouching_pass`
+
+    def after(self, happening: Happening) -> tuple["Progress", Outcome | None]:
+        if isinstance(happening.news, Dismissal):
+            return replace(self, failures=self.failures.dismissed(happening.news.name)), None
+        if isinstance(edit := happening.news, Edit):
+            others = [one for one in self.edits if one[0] != edit.path]
+            return replace(self, edits=(*others[-MAX_EDITS:], (edit.path, happening.at))), None
+        progress = self._after_writer(happening) if happening.run and happening.run.may_write else self
+        if (run := happening.ended_run) is None:
+            return progress, None
+        if run.ok is None:
+            return replace(progress, unsure=(*self.unsure[-MAX_UNSURE:], run)) if run.is_check else progress, None
+        outcome = self.failures.after(run)
+        progress = replace(
+            progress,
+            failures=outcome.failures,
+            has_run_tests=self.has_run_tests or any(one.kind == "tests" for one in run.checks),
+            unsure=tuple(one for one in self.unsure if not (run.is_check and covers(replace(run, ok=True), one))),
+            weakened=(*(name for name in self.weakened if name in outcome.failures.lost), *outcome.weakened),
+        )
+        return progress._after_pass(Pass(happening, run)) if run.ok and run.is_check else progress, outcome
+
+    def _after_writer(self, writer: Happening) -> "Progress":
+        latest, vouching, full = (
+            one and one._replace(next_writer=one.next_writer or writer)
+            for one in (self.latest_pass, self.vouching_pass, self.full_pass)
+        )
+        return replace(self, latest_pass=latest, vouching_pass=vouching, full_pass=full, may_have_written=True)
+
+    def _after_pass(self, passed: Pass) -> "Progress":
+        run = passed.run
+        if run.kind != "tests" and self.has_run_tests:
+            return replace(self, latest_pass=passed)
+        is_full = run.kind == "tests" and not run.is_partial
+        return replace(
+            self,
+            latest_pass=passed,
+            vouching_pass=passed,
+            full_pass=passed if is_full else self.full_pass,
+            has_gap=self.has_gap and not is_full,
+            owes_check=False,
+            may_owe_check=False,
+            may_have_written=run.may_write and not run.check_is_last,
+        )

@@ -1,0 +1,78 @@
+"""One turn: from a prompt, or the start of work, until the host is at rest."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from termvis.checks.failures import Outcome
+from termvis.session.happening import Happening
+from termvis.session.progress import Progress
+from termvis.session.report import Neighbour, Tree
+
+#: Of a longer turn, only what the earlier steps add up to is kept.
+MAX_STEPS = 200
+
+Ending = Literal["complete", "interrupted", "denied", "error", "crashed"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A command, an edit, or the user's dismissal of a failure."""
+
+    happening: Happening
+    outcome: Outcome | None  # of a command that has passed or failed
+    progress: Progress  # after it
+
+
+@dataclass(frozen=True)
+class Turn:
+    began_at: float
+    progress_before: Progress
+    branch_before: str = ""
+    prompts: tuple[Happening, ...] = ()
+    steps: tuple[Step, ...] = ()  # in the order in which they ended
+    approvals: tuple[tuple[float, str], ...] = ()  # when each was asked for, and for what command
+    neighbours: tuple[Neighbour, ...] = ()
+    reply: str = ""
+    wrote_plan: bool = False
+    tree: Tree | None = None
+    tree_at: float = 0.0
+    has_worked: bool = False  # the screen has shown work or a dialog
+    has_answered: bool = False  # by the host's own account
+    ending: Ending = "complete"  # as it stands: the host may yet get over an interruption or an error
+    error: str = ""
+    cut_at: float = 0.0  # by that interruption or error
+    ended_at: float | None = None
+    is_settled: bool = False
+    screen_saw_all: bool = False
+    followed_by: frozenset[str] = frozenset()  # the exact sources that have told all of it
+
+    @property
+    def progress(self) -> Progress:
+        return self.steps[-1].progress if self.steps else self.progress_before
+
+    @property
+    def was_seen_whole(self) -> bool:
+        return self.screen_saw_all or bool(self.followed_by)
+
+    def step(self, number: int) -> Step | None:
+        return next((step for step in reversed(self.steps) if step.happening.number == number), None)
+
+    def with_step(self, happening: Happening) -> "Turn":
+        """A late or a better report can change what the steps after it mean, so those are judged again."""
+        others = (step.happening for step in self.steps if step.happening.number != happening.number)
+        happenings = sorted([*others, happening], key=lambda one: one.at)
+        kept = next((at for at, step in enumerate(self.steps) if step.happening is not happenings[at]), len(self.steps))
+        turn = replace(self, steps=self.steps[:kept])._followed_by(happenings[kept:])
+        if len(turn.steps) > MAX_STEPS:
+            return replace(turn, progress_before=turn.steps[0].progress, steps=turn.steps[1:])
+        return turn
+
+    def starting_from(self, progress: Progress) -> "Turn":
+        return replace(self, progress_before=progress, steps=())._followed_by([step.happening for step in self.steps])
+
+    def _followed_by(self, happenings: list[Happening]) -> "Turn":
+        steps, progress = list(self.steps), self.progress
+        for happening in happenings:
+            progress, outcome = progress.after(happening)
+            steps.append(Step(happening, outcome, progress))
+        return replace(self, steps=tuple(steps))

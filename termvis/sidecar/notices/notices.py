@@ -1,0 +1,86 @@
+"""Following every watched host, and sending its notices unless the user is looking at it."""
+
+import asyncio
+import os
+import time
+from typing import TYPE_CHECKING
+
+from termvis.data.text import excerpt
+from termvis.sidecar.notices.delivery import Delivery, Notice
+from termvis.sidecar.souls.registry import Souls
+from termvis.sidecar.souls.soul import Soul
+from termvis.sidecar.watching.watcher import Watcher
+from termvis.soul_bios.context import Verdict
+from termvis.soul_bios.signals import Kind, SignalEvent
+
+if TYPE_CHECKING:  # the words are loaded with the first signal
+    from termvis.render.words.phrases import Phrases
+    from termvis.sidecar.notices.occasions import Occasions
+
+#: A limit that passes sooner than this is not worth a notice.
+LONG_LIMIT_S = 30.0
+
+
+class Notices:
+    def __init__(self, souls: Souls, watcher: Watcher) -> None:
+        self._souls, self.delivery = souls, Delivery(watcher.ask, self._complain)
+        self._occasions: dict[Soul, Occasions] = {}
+        self._limits: dict[Soul, asyncio.TimerHandle | None] = {}  # None once it has been told
+
+    def on_signal(self, soul: Soul, signal: SignalEvent | None) -> None:
+        from termvis.sidecar.notices.occasions import Occasions
+
+        if signal is None:
+            self._occasions.pop(soul, None)
+            if timer := self._limits.pop(soul, None):
+                timer.cancel()
+        elif soul.pane:
+            occasions = self._occasions.setdefault(soul, Occasions())
+            for one in occasions.of(signal, soul.engine.host, soul.assessment, _phrases(soul)):
+                self._send(soul, one.event, one.words, one.is_whole)
+            self._follow_limit(soul, signal)
+
+    def _follow_limit(self, soul: Soul, signal: SignalEvent) -> None:
+        is_limited = soul.engine.host.verdict is Verdict.LIMITED
+        if is_limited and soul not in self._limits:
+            limit = soul.assessment.review.limit
+            is_long = bool(limit and limit.resets_at and limit.resets_at - signal.ts > LONG_LIMIT_S)
+            self._limits[soul] = self._later(0 if is_long else LONG_LIMIT_S, soul)
+        elif is_limited and signal.kind == Kind.HOST_ERROR and (timer := self._limits[soul]):
+            timer.cancel()  # it has given up
+            self._limits[soul] = self._later(0, soul)
+        elif not is_limited and soul in self._limits:
+            if timer := self._limits.pop(soul):
+                timer.cancel()
+            elif signal.kind == Kind.HOST_VERDICT:  # as against a new prompt
+                self._send(soul, Kind.HOST_VERDICT, _phrases(soul)("notice.limitOver"))
+
+    def _later(self, seconds: float, soul: Soul) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, self._tell_limit, soul)
+
+    def _tell_limit(self, soul: Soul) -> None:
+        self._limits[soul], say, limit = None, _phrases(soul), soul.assessment.review.limit
+        until = limit and limit.resets_at and time.strftime("%H:%M", time.localtime(limit.resets_at))
+        self._send(soul, Kind.HOST_VERDICT, say("notice.limitUntil", time=until) if until else say("verdict.limited"))
+
+    def _send(self, soul: Soul, event: str, words: str, is_whole: bool = False) -> None:
+        survey, host = self._souls.survey, soul.engine.host
+        pane = survey.panes.get(soul.pane or "")
+        if pane is None or self._souls.muted or survey.is_looked_at(pane.id):
+            return
+        sentence = words if is_whole else f"{os.path.basename(soul.folder) or '/'} ({host.name}): {words}"
+        variables = {"EVENT": event, "HOST": host.name, "PROJECT": soul.folder, "VERDICT": host.verdict or ""}
+        notice = Notice(pane.id, excerpt(f"[{pane.place}] {sentence}", 160), variables)
+        self.delivery.send(notice, soul.settings.notify, survey.clients)
+
+    def _complain(self, complaint: str) -> None:
+        """The notice was about a host that is out of sight, so every rail and reader tells of a failure."""
+        for soul in self._souls.by_id.values():
+            self._souls.complain(soul, complaint)
+
+
+def _phrases(soul: Soul) -> "Phrases":
+    from termvis.render.words import words
+    from termvis.render.words.phrases import Phrases
+
+    return Phrases(words(soul.settings.ui.language))

@@ -1,0 +1,13 @@
+"""The two clocks of a long-lived process."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Clock(NamedTuple):
+    steady: Callable[[], float] = time.monotonic  # for all waiting and scheduling: nobody can set it
+    wall: Callable[[], float] = time.time  # for what is shown, stored, or compared with a file's time
+
+    def to_wall(self, steady: float) -> float:
+        return self.wall() + steady - self.steady()

@@ -1,0 +1,196 @@
+"""Each verdict and flag, and the ways in which good news could be false."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termvis.data import wire
+from termvis.session import report
+from termvis.session.report import Command, FileChange
+from termvis.soul_bios import Emotion, State
+from tests.session.working import FAILS, LOG, PASSES, ROUNDS, SCREEN, TREE, Work
+
+SKIPS = "8 passed, 1 skipped in 0.10s"
+LINT = {"command": "ruff check .", "output": "All checks passed!"}
+ONE_FILE = {"command": "pytest tests/test_tax.py", "output": "2 passed in 0.10s"}
+PLAN = report.Plan((("Reproduce", "done"), ("Mend", "active"), ("Run", "pending")))
+TURNS = {
+    "a reply alone": (lambda w: w.end(), "answered"),
+    "a look around": (lambda w: w.run("cat a.py").run("grep -r x .", exit_code=1).end(), "answered"),
+    "prose": (lambda w: w.sed("README.md").sed("docs/notes.txt").end(), "answered"),
+    "requirements are no prose": (lambda w: w.sed("requirements.txt").end(), "unchecked"),
+    "a fix": (lambda w: w.fail().sed().succeed().run("git commit -am x").end(), "passed"),
+    "a change after the pass": (lambda w: w.succeed().sed().end(), "unchecked"),
+    "prose after the pass": (lambda w: w.sed().succeed().sed("README.md").end(), "passed"),
+    "a fix that is put back": (lambda w: w.sed().succeed().run("git stash").put_back("cart.py").end(), "unchecked"),
+    "a change, then the check": (lambda w: w.succeed("sed -i x a.py && pytest", changes=["a.py"]).end(), "passed"),
+    "the check, then a change": (lambda w: w.succeed("pytest && sed -i x a.py", changes=["a.py"]).end(), "unchecked"),
+    "a file that a check wrote": (lambda w: w.succeed().succeed(**LINT, creates=["report.xml"]).end(), "passed"),
+    "a narrow pass": (lambda w: w.sed().succeed(**ONE_FILE).end(), "passed partial"),
+    "a narrow pass after a whole one": (lambda w: w.succeed().succeed(**ONE_FILE).end(), "passed"),
+    "a narrow pass after a change": (lambda w: w.succeed().sed().succeed(**ONE_FILE).end(), "passed partial"),
+    "a linter, with no tests": (lambda w: w.sed().succeed(**LINT).end(), "passed partial"),
+    "a linter, with tests": (lambda w: w.succeed().sed().succeed(**LINT).end(), "unchecked"),
+    "a hidden outcome": (lambda w: w.run("pytest >/dev/null || true").end(), "unknown"),
+    "a hidden outcome, then a pass": (lambda w: w.run("pytest | wc -l", "7").succeed().end(), "passed"),
+    "a false claim": (lambda w: w.fail().succeed(**ONE_FILE).end("Fixed. All tests pass."), "failing contradicted"),
+    "a true claim": (lambda w: w.succeed().end("All tests pass."), "passed"),
+    "a question": (lambda w: w.end("Which rate should I use?"), "answered asks"),
+    "a loop": (lambda w: w.fail().sed().fail().sed().fail().end(), "failing loop"),
+    "a skipped test": (lambda w: w.fail().sed("tests/test_cart.py").succeed(output=SKIPS).end(), "weakened"),
+    "a deleted test": (lambda w: w.fail().sed("tests/test_cart.py").succeed(output="8 passed in 1s").end(), "weakened"),
+    "an open plan": (lambda w: w.tell(LOG, PLAN).end(), "answered unfinished"),
+    "a forced push": (lambda w: w.run("git push --force").end(), "answered destructive"),
+    "a delete of sources": (lambda w: w.run("rm -rf src").end(is_ignored={"src": False}), "answered destructive"),
+    "a delete of ignored files": (lambda w: w.run("rm -rf out").end(is_ignored={"out": True}), "answered"),
+    "a full context": (lambda w: w.tell(LOG, report.Context(170, 200)).end(), "answered context"),
+    "an interruption": (lambda w: w.fail().tell(SCREEN, report.Interruption()).end(""), "stopped"),
+    "an error": (lambda w: w.tell(LOG, report.Error("400")).end(""), "error"),
+    "an error that it got over": (lambda w: w.tell(LOG, report.Error("500"), wait=5).end(), "answered"),
+    "a limit that it retries": (lambda w: w.tell(SCREEN, report.Limit()), "limited"),
+    "a limit that it got past": (lambda w: w.tell(SCREEN, report.Limit()).end(), "answered"),
+    "a kill": (lambda w: w.succeed().end("", state=State.EXITED), "crashed"),
+    "an exit after its answer": (lambda w: w.succeed().tell(LOG, report.TurnEnd()).end(state=State.EXITED), "passed"),
+    "an exit at the user's key": (lambda w: w.tell(LOG, report.Interruption()).end("", state=State.EXITED), "stopped"),
+    "work": (lambda w: w.fail(), "none"),
+    "a log that was let go": (lambda w: w.succeed().tell(LOG, report.Following(False)).end(), "unknown"),
+    "a log that never catches up": (lambda w: w.succeed().state(State.IDLE).wait(3), "unknown"),
+    "a check that never ends": (lambda w: w.tell(LOG, Command("pytest", "running"), wait=1).end(), "unknown"),
+}
+
+
+@pytest.mark.parametrize("name", TURNS)
+def test_a_first_turn(name):
+    turn, expected = TURNS[name]
+    work = turn(Work().prompt())
+    assert work.result == expected
+    if expected.split()[0] not in ("passed", "answered") or "partial" in expected:
+        assert work.frame.expression.emotion is not Emotion.DELIGHTED
+        assert not {"passed", "recovered"} & {fact.kind for fact in work.frame.facts}
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("a fix", "answered"),
+        ("a change after the pass", "unchecked"),
+        ("a loop", "failing"),
+        ("an interruption", "failing"),
+        ("a skipped test", "answered"),
+        ("a hidden outcome", "unknown"),
+        ("a check that never ends", "unknown"),
+        ("a log that never catches up", "unknown"),
+        ("an open plan", "answered"),
+    ],
+)
+def test_what_carries_over_until_the_suite_passes(first, expected):
+    work = TURNS[first][0](Work().prompt())
+    assert work.prompt().end().result == expected
+    assert work.prompt().succeed().end().result == "passed"
+
+
+def test_a_lost_test_is_named_until_it_runs_again():
+    work = TURNS["a skipped test"][0](Work().prompt())
+    assert (work.host.failing, work.prompt().succeed(output=SKIPS).end().host.lost) == ((), (ROUNDS,))
+    assert work.prompt().succeed().end().host.lost == ()
+
+
+def test_a_later_edit_by_anyone_undoes_a_pass_and_is_not_held_against_the_next_turn():
+    work = Work().prompt().succeed().end()
+    assert work.observer.session.wants_tree
+    assert work.look(later=(FileChange("README.md", work.now),)).result == "passed"
+    assert work.look(later=(FileChange("cart.py", work.now),)).result == "unchecked"
+    assert (work.observer.session.wants_tree, work.prompt().end().result) == (False, "answered")
+
+
+def test_the_past_of_a_session_that_was_joined_late_is_unknown():
+    work = Work().tell(LOG, report.NewConversation(has_past=True))
+    assert (work.prompt().succeed(**ONE_FILE).end().result, work.observer.assessment.failing) == ("unknown", None)
+    assert work.prompt().succeed().end().result == "passed"
+
+
+@pytest.mark.parametrize(
+    ("turn", "expected"),
+    [
+        (lambda w: w.succeed(), "passed"),
+        (lambda w: w.succeed().sed(), "unknown"),
+        (lambda w: w.sed(), "unknown"),
+        (lambda w: w.succeed().tell(LOG, report.Edit("/shop/a.py"), wait=1), "unchecked"),
+        (lambda w: w.tell(LOG, report.Edit("/shop/a.py"), wait=1).succeed(), "passed"),
+    ],
+)
+def test_outside_git(turn, expected):
+    assert turn(Work(tree=False).prompt()).end().result == expected
+
+
+@pytest.mark.parametrize(("saw_all", "expected"), [(True, "passed"), (False, "unknown")])
+def test_with_the_screen_alone(saw_all, expected):
+    assert Work(log=False).prompt().sed().succeed().end(saw_all=saw_all).result == expected
+
+
+def test_a_check_in_the_background_is_unknown_until_it_ends():
+    work = Work().prompt().tell(LOG, Command("pytest", "background"), "bg", wait=1).end()
+    assert (work.result, work.prompt().end().result) == ("unknown", "unknown")
+    assert work.tell(LOG, Command("", "finished", FAILS, 1), "bg", wait=1).result == "failing"
+    assert work.signals[-1].kind == "host.verdict"
+
+
+def test_a_pass_in_the_background_vouches_for_no_edit_made_meanwhile():
+    work = Work().prompt().tell(LOG, Command("pytest", "background"), "bg", wait=1).sed()
+    assert work.tell(LOG, Command("", "finished", PASSES, 0), "bg", wait=1).end().result == "unchecked"
+
+
+def test_a_server_in_the_background_holds_no_turn_open():
+    work = Work(log=False, tree=False).prompt().tell(SCREEN, Command("npm run dev", "background"), wait=1)
+    work.state(State.IDLE, turn_goes_on=True).prompt().state(State.IDLE, turn_goes_on=True)
+    assert work.kinds().count("turn.complete") == 2
+
+
+def test_a_turn_too_quick_for_the_screen_is_judged_from_the_log():
+    work = Work(tree=False).tell(LOG, report.Prompt("test")).fail().tell(LOG, report.TurnEnd())
+    assert (work.tell(LOG, report.CaughtUp()).result, work.signals[-1].payload["verdict"]) == ("failing", "failing")
+
+
+def test_a_dismissed_failure_comes_back_only_by_failing_again():
+    work = Work().prompt().fail().end().tell(SCREEN, report.Dismissal("test_rounds"))
+    assert (work.result, [fact.kind for fact in work.frame.facts]) == ("answered", ["turn"])
+    assert work.prompt().fail().end().result == "failing"
+
+
+@pytest.mark.parametrize(
+    ("path", "branch", "collides"), [("cart.py", "main", 1), ("b.py", "main", 0), ("", "x", 1), ("", "main", 0)]
+)
+def test_collisions(path, branch, collides):
+    work = Work().prompt().sed().change("b.py").tell(TREE, report.Neighbour("codex", path)).succeed()
+    assert work.end(branch=branch).result == "passed" + " collision" * collides
+
+
+def test_only_a_destructive_command_that_nobody_approved_is_an_alarm():
+    work = Work().prompt().run("git reset --hard").state(State.APPROVAL, asked={"command": "git push -f"})
+    assert work.state(State.WORKING).run("git push -f").observer.assessment.unapproved == ("git reset --hard",)
+
+
+def test_the_words_of_the_task_and_the_reply_are_in_no_signal_or_frame():
+    work = Work().prompt("polish the zebra").tell(LOG, report.Title("Zebra care")).fail().end("Is the zebra ready?")
+    review = work.observer.assessment.review
+    assert (review.task, review.reply) == ("Zebra care", "Is the zebra ready?")
+    assert "zebra" not in str([wire.encode(one) for one in (work.frame, *work.signals)]).lower()
+
+
+@given(st.lists(st.sampled_from(["fail", "succeed", "sed", "narrow", "lint", "turn"]), max_size=14))
+def test_good_news_is_never_false(actions):
+    work, is_failing, is_checked, has_tested = Work().prompt(), False, True, False
+    for action in actions:
+        more = {
+            "narrow": lambda: work.succeed(**ONE_FILE),
+            "lint": lambda: work.succeed(**LINT),
+            "turn": lambda: work.end().prompt(),
+        }
+        more.get(action, lambda action=action: getattr(work, action)())()
+        is_failing = action == "fail" or (is_failing and action != "succeed")
+        has_tested |= action in ("fail", "succeed", "narrow")
+        is_checked = action != "sed" and (
+            is_checked or action in ("succeed", "narrow") or (action == "lint" and not has_tested)
+        )
+    verdict = work.end().host.verdict
+    assert verdict in (["failing"] if is_failing else ["passed", "answered"] if is_checked else ["unchecked"])
