@@ -74,9 +74,10 @@ class Witnesses:
         if not isinstance(judged := self.judge.news, Command):
             return judged
         commands = [report.news for report in self.ranked if isinstance(report.news, Command)]
+        is_trusted = judged.status == "passed" or (self.judge.source.is_exact and _says_how(judged))
         return Command(
             next(filter(None, (one.text for one in commands)), ""),
-            "stopped" if self.was_stopped and not (self.judge.source.is_exact and _says_how(judged)) else judged.status,
+            "stopped" if self.was_stopped and not is_trusted else judged.status,
             next(filter(None, (one.output for one in commands)), ""),
             judged.exit_code,
             next(filter(None, (one.folder for one in commands)), ""),

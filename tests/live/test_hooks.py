@@ -28,7 +28,8 @@ def test_a_hook_adds_detail_and_leaves_the_state_to_the_screen(tmux):
     host.reaches("idle")
     host.order("shell", hook_command("claude", FAILURE))
     until(lambda: "tool.failure" in events.kinds)
-    assert (events.signals[-1]["payload"], host.state) == ({"command": "make", "exitCode": 2}, "idle")
+    failure = events.signals[events.kinds.index("tool.failure")]
+    assert (failure["payload"], host.state) == ({"command": "make", "exitCode": 2, "check": "build"}, "idle")
     why = explanation(tmux, "%0")
     assert all(part in why for part in ("shortcuts-hint", "| ? for shortcuts", "mood:tool.failure", "1 heard"))
 
