@@ -97,6 +97,7 @@ def _hand_terminal_back(client: subprocess.Popen[bytes]) -> None:
 def _suspend(client: subprocess.Popen[bytes]) -> None:
     os.killpg(0, signal.SIGTSTP)  # the user's shell takes over, and `fg` brings us back
     client.send_signal(signal.SIGCONT)  # with no such shell neither of us has stopped, but the client waits for this
+    client.send_signal(signal.SIGWINCH)  # a stopped job is not told of a resize
 
 
 def _wait_for(client: subprocess.Popen[bytes]) -> None:

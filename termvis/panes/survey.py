@@ -71,7 +71,7 @@ class Pane(NamedTuple):
 class Client(NamedTuple):
     name: str
     session: str
-    window: str  # this and the pane are "" while it is locked or suspended, and shows neither
+    window: str
     pane: str
     focused: bool  # also when its terminal does not report focus
     tty: str
@@ -179,8 +179,9 @@ def _client(row: list[str]) -> Client:
     name, session, window, pane, flags, tty, term, term_type, width, height, version, _ = row
     numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
     size = int(width or 80), int(height or 24)
-    window, pane = ("", "") if "suspended" in flags else (window, pane)
+    # Locked or suspended, it still counts as showing its window: tmux has no hook for when it comes back.
+    focused = "focused" in flags and "suspended" not in flags
     is_terminal = bool(tty) and "control-mode" not in flags
     return Client(
-        name, session, window, pane, "focused" in flags, tty, is_terminal, f"{term} {term_type}", size, numbers
+        name, session, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers
     )

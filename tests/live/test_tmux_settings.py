@@ -65,14 +65,16 @@ def test_hooks_and_aliases_leave_the_rail_and_the_layout_alone(tmux, home):
 def test_outside_tmux_a_host_lives_through_ctrl_z(shell, home, conf, key):  # noqa: F811
     (home / ".tmux.conf").write_text(conf)
     shell.type(HOST + "\n")
-    for _ in range(2):
+    for cols in (150, 170):
         until(lambda: shell.shows("READY"))
         shell.forget()
         shell.type(key)
         until(lambda: shell.shows("Stopped"))
         shell.tmux("list-sessions")  # a client that leaves is when tmux looks for unattached sessions
+        shell.resize(cols, 40)
         shell.forget()
         shell.type("fg; echo status=$?\n")
+        until(lambda: shell.tmux("list-windows", "-F", "#{window_width}") == f"{cols}\n")  # noqa: B023
     until(lambda: shell.shows("READY"))
     shell.type("5\r")
     until(lambda: shell.shows("status=5"))

@@ -86,7 +86,7 @@ def choose(client: str | None, again: str, first: int = 0) -> None:
         items += [alerts.unstyled(label[:width]), _MENU_KEYS[index : index + 1], going]
     if (rest := first + len(page)) < len(rows):
         items += [f"  {len(rows) - rest} more", "+", literal(quoted("run-shell", "-b", literal(f"{again} {rest}")))]
-    menu = ["display-menu", *(["-c", client] if client else []), "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]
+    menu = ["display-menu", "-c", viewer.name, "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]
     os.execvp("tmux", ["tmux", "-u", "-S", tmux.socket, *map(argument, menu)])  # it lasts until the user has chosen
 
 

@@ -66,7 +66,7 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
     command = [sys.executable, "-P", "-m", READER_MODULE if placement.reader else RAIL_MODULE, host.id]
     split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
     size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
-    cols, rows = tmux.run(*first, *unhooked(host.id, split), wakeup.RING, size).split()[-2:]
+    cols, rows = tmux.run(*first, *unhooked(host.id, split, size), wakeup.RING).split()[-2:]
     return int(cols), int(rows)
 
 
