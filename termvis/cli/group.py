@@ -17,6 +17,7 @@ SECTIONS = {
         "status": "List every host: what it does, and whether its work is good.",
         "jump": "Go to the host that needs you.",
         "wait": "Block until a host needs you.",
+        "diff": "Show what a host's latest turn has changed.",
         "dismiss": "Drop a failure that you know of.",
         "mute": "Turn the notices off or on.",
         "toggle": "Open or close the rail beside a pane.",

@@ -3,8 +3,10 @@
 from termvis.sources.hooks import HookSource
 from termvis.sources.neighbours import NeighbourSource
 from termvis.sources.source import LiveSource
+from termvis.sources.work_tree.source import WorkTreeSource
 
 SOURCES: tuple[type[LiveSource], ...] = (
     HookSource,
+    WorkTreeSource,
     NeighbourSource,
 )  # fmt: skip

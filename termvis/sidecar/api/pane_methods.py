@@ -18,6 +18,7 @@ from termvis.sidecar.watching import host_list
 from termvis.sidecar.watching.watch import Watch
 from termvis.sidecar.watching.watcher import Watcher
 from termvis.soul_bios.signals import SignalEvent
+from termvis.sources.work_tree.source import WorkTreeSource
 from termvis.system.processes import Processes
 
 USER = Source("user", rank=0, is_exact=False)
@@ -33,6 +34,7 @@ class PaneMethods:
     def table(self) -> dict[str, Method]:
         return {
             "host.adjust": self.adjust,
+            "host.diff": self.diff,
             "host.dismiss": self.dismiss,
             "host.explain": self.explain,
             "host.history": self.history,
@@ -50,6 +52,14 @@ class PaneMethods:
         given = {f"life.soul.{key}": value for key in ("reply", "session") if (value := _text(params, key))}
         self._souls.adjust((await self._watch(params)).soul, nested(given))
         return {"ok": True}
+
+    async def diff(self, _: Peer, params: Json) -> Json:
+        from termvis.sidecar.api.turn_diff import turn_diff
+
+        source = (await self._watch(params)).source(WorkTreeSource)
+        if source is None:
+            raise RpcError(NO_HOST, "the host has gone, and its changes are no longer kept; use `git diff`")
+        return await turn_diff(source)
 
     async def dismiss(self, _: Peer, params: Json) -> Json:
         await self._watcher.refresh()

@@ -35,10 +35,10 @@ def compare(differences: Iterable[Difference], known: Mapping[bytes, Change]) ->
             changes[one.path] = old
             continue
         is_repository = one.stamp and one.path.endswith(b"/")
-        after = UNKNOWN if is_repository else contents.read(one.path, one.stamp, one.index.algorithm, budget)
+        after = UNKNOWN if is_repository else contents.read(one.path, one.stamp, one.git_index.algorithm, budget)
         changes[one.path] = change = Change(one, one.before, after)
         if change.is_real and one.before.is_in_git:
-            in_git.setdefault(one.index, []).append(change)
+            in_git.setdefault(one.git_index, []).append(change)
         elif change.is_real:
             changes[one.path] = _counted(change)
     for index, some in in_git.items():

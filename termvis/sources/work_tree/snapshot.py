@@ -33,7 +33,7 @@ class Difference(NamedTuple):
     before: Version
     stamp: Stamp | None  # now
     is_untracked: bool
-    index: PrivateIndex
+    git_index: PrivateIndex
 
 
 class Snapshot:

@@ -58,9 +58,12 @@ class TurnChanges:
             written[path] = Written(change, old.untouched_at, old.has_differed or change.is_real)
         self.written, self.looked_at, self._later = written, now, {}
 
-    def later(self) -> list[Change]:
-        """What has changed since the last look."""
+    def look_later(self) -> None:
         self._later = compare(_newest(self._since_look()), self._later)
+
+    @property
+    def later(self) -> list[Change]:
+        """What had changed, at `look_later`, since the last `look`."""
         return [change for change in self._later.values() if change.is_real]
 
     def _since_look(self) -> Iterator[Difference]:

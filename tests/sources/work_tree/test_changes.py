@@ -82,7 +82,8 @@ def test_what_a_turn_has_changed(repo, before, during, expected):
     assert changed(turn) == expected
     assert changed(turn) == expected, "a second look says the same"
     assert not turn.is_cut
-    assert turn.later() == []
+    turn.look_later()
+    assert turn.later == []
     assert changed(start(repo, turn)) == {}, "nothing is left over for the next turn"
 
 
@@ -130,7 +131,8 @@ def test_later_edits_are_held_against_the_end_of_the_turn(repo):
     sh(repo, f"{EDIT}; echo n > new.py")
     changed(turn)
     sh(repo, "git checkout -q a.py; rm new.py; touch b.py")
-    assert {os.path.basename(one.difference.path) for one in turn.later()} == {b"a.py", b"new.py"}
+    turn.look_later()
+    assert {os.path.basename(one.difference.path) for one in turn.later} == {b"a.py", b"new.py"}
 
 
 def test_an_old_file_is_new_when_its_folder_moves_in_but_not_when_it_is_unignored(repo, monkeypatch):
