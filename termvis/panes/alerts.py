@@ -2,6 +2,7 @@
 
 import base64
 
+from termvis.checks.shorten import shorten_command
 from termvis.panes.survey import Client
 from termvis.panes.tmux import Command, literal
 
@@ -17,6 +18,9 @@ def unstyled(text: str) -> str:
 
 def message(text: str, client: Client | None = None) -> Command:
     """In the status line."""
+    text = (
+        shorten_command(text, client.size[0]) if client and client.size[0] else text
+    )  # tmux would cut it with no mark
     shown = unstyled(text).replace("%", "%%")  # it also goes through strftime
     version = client.version if client else (0, 0)
     how = ["-C", "-d", str(UNOBTRUSIVE_MESSAGE_MS)] if version >= (3, 6) else ["-d", str(MESSAGE_MS)]

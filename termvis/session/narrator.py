@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from termvis.checks.shorten import command_excerpt
 from termvis.data.text import excerpt
 from termvis.session.assessment import relative
 from termvis.session.happening import Happening, Settled
@@ -70,7 +71,7 @@ def _step(happening: Happening, folder: str) -> _Told | None:
     if isinstance(news, Edit):
         return Kind.FILE_EDIT, {"file": excerpt(relative(news.path, folder))}
     if isinstance(news, Command) and news.status == "running":
-        return Kind.TOOL_START, {"command": excerpt(news.text)}
+        return Kind.TOOL_START, {"command": command_excerpt(news.text)}
     if run is None or run.ok is None:
         return None
     payload = {key: _redacted(value) for key, value in run.payload().items()}

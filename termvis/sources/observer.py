@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from termvis.checks.failures import Outcome
 from termvis.data.screen import Screen
-from termvis.data.text import excerpt
+from termvis.checks.shorten import command_excerpt
 from termvis.hosts.profile import Profile
 from termvis.session import announcing, narrator
 from termvis.session.assessment import Assessment, assess
@@ -45,7 +45,7 @@ class Observer:
     @property
     def context(self) -> HostContext:
         seen = self.screen.context
-        running = excerpt(self.session.running) if seen.state is State.WORKING else ""
+        running = command_excerpt(self.session.running) if seen.state is State.WORKING else ""
         turn = self.session.turn
         is_finishing = bool(turn and turn.ended_at is not None and not turn.is_settled)
         assessed = self.assessment

@@ -7,10 +7,11 @@ import subprocess
 import threading
 
 import pytest
-from tests.test_text import SECRETS, leaks
 
 from tests.cognition.servers import ModelServer
 from tests.cognition.test_speech import SENTENCE, answers
+from tests.data import test_redaction
+from tests.data.test_redaction import filled, leaks
 from tests.live.test_all_day import IDLE, WORKING, dialog, show, status
 from tests.live.test_settings import configure
 from tests.tmux_server import until
@@ -82,24 +83,27 @@ def test_with_every_key_set_and_no_setup_nothing_is_sent(tmux, home, server):
     assert (server.requests, "no model is set up" in tmux.termvis("explain").stdout) == ([], True)
 
 
+SECRETS = test_redaction.SHAPES[:-1] + test_redaction.SECRETS[:16]
+
+
 def test_no_planted_secret_gets_anywhere(tmux, home, server):
     tmux.attach()
     consent(tmux, server)
     tmux.termvis("settings", "--set", "life.trace=true")
     host, events = at_work(tmux, f"MY_KEY={server.key}"), tmux.events()
-    for number, (line, _) in enumerate(SECRETS):
+    for number, line in enumerate(map(filled, SECRETS)):
         failure = {
             "tool_input": {"command": f"./t{number} {line}"},
             "error": f"Exit code 1\nFAILED t.py::a - {line}\n1 failed in 1s",
         }
         tmux.termvis("hook", "claude", pane="%0", input=json.dumps({"hook_event_name": "PostToolUseFailure"} | failure))
     until(lambda: events.kinds.count("tool.failure") == len(SECRETS) and SENTENCE in rail(tmux))
-    show(host, dialog("rm -rf x; " + SECRETS[0][0]), "approval")
+    show(host, dialog("rm -rf x; " + filled(SECRETS[0])), "approval")
     until(lambda: "NEEDS YOU" in rail(tmux))
     outputs = [tmux.termvis(*command).stdout for command in (["explain", "--json"], ["status"], ["memory", "export"])]
     everything = "\n".join([repr(server.requests), all_that_is_kept(tmux), rail(tmux), *events.lines, *outputs])
     assert everything.count("[redacted]") > len(SECRETS)
-    assert [line for line, secret in SECRETS if leaks(everything, secret)] == []
+    assert [line for line in SECRETS if leaks(line, everything)] == []
 
 
 def test_with_no_model_a_failure_is_recalled_after_a_restart(tmux):

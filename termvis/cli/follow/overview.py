@@ -15,6 +15,7 @@ from termvis.sidecar.address import RPC, address, is_listening
 from termvis.sidecar.client import Client
 
 Row = dict[str, Any]
+_DETAIL_CELLS = 24
 _MENU_KEYS = "123456789abcdefimnoprstuvwxyz"  # without those that move in a menu or close it
 
 
@@ -76,18 +77,29 @@ def choose(client: str | None, again: str, first: int = 0) -> None:
     if not rows or not viewer:
         raise TermvisError("no host is being watched" if viewer else "no client is attached to show the list")
     page = rows[first : first + max(1, viewer.size[1] - 5)]
-    marks = [row["mark"] or " " for row in page]
-    labels = _table(
-        [[mark, *_cells(row), _verdict(row), _detail(row)[:30]] for mark, row in zip(marks, page, strict=True)]
-    )
-    width, items = viewer.size[0] - 10, []
+    labels, items = _labels(page, viewer.size[0] - 10), []
     for index, (label, row) in enumerate(zip(labels, page, strict=True)):
         going = literal(script(*go_to(survey, row["pane"], viewer)))
-        items += [alerts.unstyled(label[:width]), _MENU_KEYS[index : index + 1], going]
+        items += [alerts.unstyled(label), _MENU_KEYS[index : index + 1], going]
     if (rest := first + len(page)) < len(rows):
         items += [f"  {len(rows) - rest} more", "+", literal(quoted("run-shell", "-b", literal(f"{again} {rest}")))]
     menu = ["display-menu", "-c", viewer.name, "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]
     os.execvp("tmux", ["tmux", "-u", "-S", tmux.socket, *map(argument, menu)])  # it lasts until the user has chosen
+
+
+def _labels(rows: list[Row], width: int) -> list[str]:
+    """The names give way to the detail, which may be a command that waits for approval."""
+    from termvis.checks.shorten import shorten_command
+    from termvis.data.text import cell_width, shorten
+
+    wanted = min(_DETAIL_CELLS, max(cell_width(_detail(row)) for row in rows))
+    for most in (40, 24, 16, 12, 8, 6):
+        cells = [[shorten(cell, most) for cell in (row["mark"] or " ", *_cells(row), _verdict(row))] for row in rows]
+        room = width - max(cell_width(line) for line in _table([[*line, "x"] for line in cells])) + 1
+        if room >= wanted:
+            break
+    details = [shorten_command(_detail(row), min(room, 2 * _DETAIL_CELLS)) for row in rows]
+    return [shorten(line, width) for line in _table([[*line, one] for line, one in zip(cells, details, strict=True)])]
 
 
 def _cells(row: Row) -> list[str]:

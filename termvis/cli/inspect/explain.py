@@ -4,10 +4,11 @@ from datetime import datetime
 
 import click
 
+from termvis.checks.shorten import shorten_command
 from termvis.cli import parameters
 from termvis.cli.target import choose_host
 from termvis.data import wire
-from termvis.data.text import printable
+from termvis.data.text import printable, shorten
 from termvis.data.wire import Json
 from termvis.panes.tmux import Tmux
 from termvis.render.words import verdicts, words
@@ -35,7 +36,10 @@ def command(target: str | None, as_json: bool, save: str | None) -> None:
 
 
 def describe(signal: SignalEvent) -> str:
-    return printable(" ".join([signal.kind, *(f"{key}={value!r}" for key, value in signal.payload.items())]))[:200]
+    values = {
+        key: shorten_command(printable(it), 120) if isinstance(it, str) else it for key, it in signal.payload.items()
+    }
+    return shorten(printable(" ".join([signal.kind, *(f"{key}={value!r}" for key, value in values.items())])), 200)
 
 
 def _report(pane: str, why: Json) -> Iterator[str]:

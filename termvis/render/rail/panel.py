@@ -1,7 +1,7 @@
 """The Soul Says panel."""
 
 from termvis.config.settings import Soul
-from termvis.render.terminal.cells import Line, blank, fit, hanging, wrap
+from termvis.render.terminal.cells import Line, blank, fit, hanging, hanging_command, wrap
 from termvis.render.terminal.themes import Styles
 from termvis.render.view import View
 from termvis.render.words.phrases import Phrases, text
@@ -62,6 +62,10 @@ class Panel:
     def _news(self, width: int, limit: int) -> tuple[list[Line], str]:
         """Speech is bright and quoted; facts are muted and marked."""
         lines: list[Line] = []
+
+        def muted(words: str) -> Line:
+            return self._ink(words, "muted")
+
         if says := self._says:
             lines = wrap(self._ink(self._say("quote", text=text(says.main)), "text italic"), width, limit)
             lines += wrap(self._ink(text(says.aside), "dream italic"), width, limit - len(lines))
@@ -69,7 +73,7 @@ class Panel:
             # Old words must not hide what has happened since.
             for index, phrase in enumerate(self._say.fact(fact) if not says or fact.ts > says.ts else ()):
                 mark = (" ", "text") if index else _FACTS.get(fact.kind, _OTHER)
-                lines += hanging(self._ink(*mark), self._ink(phrase, "muted"), width, min(3, limit - len(lines)))
+                lines += hanging_command(self._ink(*mark), phrase, muted, width, min(3, limit - len(lines)))
         if says:
             return lines, self._say.words.get(f"panel.from.{says.source}", "")
         return lines, self._say("panel.observed") if lines else ""

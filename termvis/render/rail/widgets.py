@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
+from termvis.checks.shorten import shorten_command
 from termvis.config.settings import Settings
+from termvis.data.text import shorten
 from termvis.render.rail.panel import Panel
 from termvis.render.rail.rhythm import BEAT_PHASES, Moment
-from termvis.render.terminal.cells import Line, blank, cells, fit, hanging, wrap
+from termvis.render.terminal.cells import Line, blank, cells, fit, hanging, hanging_command, wrap
 from termvis.render.terminal.themes import Styles
 from termvis.render.view import View
 from termvis.render.words import verdicts
@@ -85,8 +87,8 @@ class Widgets:
 
     def header(self, width: int) -> Row:
         name = self._ink(f" {text(self._settings.life.title) or text(self.soul.persona.name)}", "text bold")
-        profile = "" if self._settings.profile == "default" else text(self._settings.profile)[:16]
-        host = text(self._frame.host.name)[:16] if self._frame else ""
+        profile = "" if self._settings.profile == "default" else shorten(text(self._settings.profile), 16)
+        host = shorten(text(self._frame.host.name), 16) if self._frame else ""
         right = self._ink(" · ".join(filter(None, (self._say("muted") * self._muted, profile, host))), "muted")
         if self._recording:  # it takes the host's place, so that a narrow rail has room for it
             right = self._ink(f"● {self._say('recording')}", "error bold")
@@ -108,14 +110,13 @@ class Widgets:
             return fit(label, width)
         since, inner = self._frame.host.since if self._frame else None, width - 2
         more = (self._detail if with_detail else "") or self._say.words.get(f"need.{self._state}")
-        rest = self._ink(f" · {more}" if more else "", style if self._needs_user else "text")
-
         show_time = self._say.age if self._settings.accessibility.reduce_motion else clock
 
         def draw(seconds: int) -> Line:
             timer = self._ink("" if since is None else show_time(seconds), style if self._needs_user else "muted")
-            roomy = inner - len(timer) - len(label) > 8
-            left, right = (label + rest if roomy else label), (edge + timer if timer else ())
+            room = inner - len(timer) - bool(timer) - len(label) - 3
+            rest = f" · {shorten_command(more, room)}" if more and inner - len(timer) - len(label) > 8 else ""
+            left, right = label + self._ink(rest, style if self._needs_user else "text"), edge + timer if timer else ()
             if len(left) + len(right) + 2 < inner:
                 return edge + fit(left + edge, inner, right, rule) + edge
             return edge + fit(left, inner, timer, edge[0], len(label)) + edge
@@ -123,8 +124,8 @@ class Widgets:
         return draw(0) if since is None else live(lambda moment: int(moment.now - since), draw)
 
     def detail(self, width: int, limit: int) -> list[Line]:
-        line = self._ink(self._detail, "text bold" if self._needs_user else "muted")
-        return hanging(blank(1), line, width, limit)
+        style = "text bold" if self._needs_user else "muted"
+        return hanging_command(blank(1), self._detail, lambda words: self._ink(words, style), width, limit)
 
     def others(self, width: int, limit: int) -> list[Row]:
         """The other hosts that need the user. What does not fit is counted on the last row."""
@@ -207,12 +208,15 @@ class Widgets:
         return [self._signal(it, width, "muted" if index else "text") for index, it in enumerate(events[:limit])]
 
     def _signal(self, it: Event, width: int, style: str) -> Row:
-        left = self._ink(*SIGNAL_MARKS.get(it.kind, ("·", "muted"))) + blank(1) + self._ink(self._say.signal(it), style)
+        mark, words = self._ink(*SIGNAL_MARKS.get(it.kind, ("·", "muted"))) + blank(1), self._say.signal(it)
+
+        def draw(tens: float) -> Line:
+            age = self._ink(self._say.age(tens * 10), "muted")
+            room = width - len(age) - 1 if width - len(age) > 12 else width  # as `fit` drops the age
+            return fit(mark + self._ink(shorten_command(words, room - len(mark)), style), width, age)
+
         # An age changes on a multiple of ten seconds at most.
-        return live(
-            lambda moment: (moment.now - it.ts) // 10,
-            lambda tens: fit(left, width, self._ink(self._say.age(tens * 10), "muted")),
-        )
+        return live(lambda moment: (moment.now - it.ts) // 10, draw)
 
     def _beating(self, draw: Callable[[int], Line]) -> Row:
         return (

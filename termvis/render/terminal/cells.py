@@ -1,6 +1,10 @@
 """Text as terminal cells: measured, cut, padded and wrapped."""
 
+from collections.abc import Callable
+
 from rich.cells import cell_len, get_character_cell_size
+
+from termvis.checks.shorten import shorten_command
 
 #: SGR parameters: foreground, background, attributes. "" is the default.
 Style = tuple[str, str, str]
@@ -69,6 +73,14 @@ def hanging(mark: Line, line: Line, width: int, limit: int) -> list[Line]:
     """Wrapped beside a mark of one cell."""
     lines = enumerate(wrap(line, width - 2, limit))
     return [fit((blank(1) if index else mark) + blank(1) + part, width) for index, part in lines]
+
+
+def hanging_command(mark: Line, command: str, ink: Callable[[str], Line], width: int, limit: int) -> list[Line]:
+    """As `hanging`, but what is cut is chosen so that a command's dangerous words stay."""
+    room = (width - 2) * limit
+    while room > width - 2 and len(wrap(ink(shorten_command(command, room)), width - 2, limit + 1)) > limit:
+        room -= 1
+    return hanging(mark, ink(shorten_command(command, room)), width, limit)
 
 
 def _may_break(line: Line, at: int) -> bool:

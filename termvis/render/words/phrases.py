@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from termvis.data.text import printable
+from termvis.data.text import ELLIPSIS, printable
 from termvis.render.words import Words
 from termvis.soul_bios.frame import Fact
 from termvis.soul_bios.perception import perceive
@@ -32,7 +32,7 @@ def event(signal: SignalEvent) -> Event:
 
 
 def text(value: object) -> str:
-    return printable(value[:_LONGEST_TEXT]) if isinstance(value, str) else ""
+    return printable(value[:_LONGEST_TEXT]) + ELLIPSIS * (len(value) > _LONGEST_TEXT) if isinstance(value, str) else ""
 
 
 def number(value: object) -> int:

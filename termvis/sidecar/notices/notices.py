@@ -5,7 +5,7 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from termvis.data.text import excerpt
+from termvis.checks.shorten import command_excerpt
 from termvis.sidecar.notices.delivery import Delivery, Notice
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.souls.soul import Soul
@@ -70,7 +70,7 @@ class Notices:
             return
         sentence = words if is_whole else f"{os.path.basename(soul.folder) or '/'} ({host.name}): {words}"
         variables = {"EVENT": event, "HOST": host.name, "PROJECT": soul.folder, "VERDICT": host.verdict or ""}
-        notice = Notice(pane.id, excerpt(f"[{pane.place}] {sentence}", 160), variables)
+        notice = Notice(pane.id, command_excerpt(f"[{pane.place}] {sentence}", 160), variables)
         self.delivery.send(notice, soul.settings.notify, survey.clients)
 
     def _complain(self, complaint: str) -> None:

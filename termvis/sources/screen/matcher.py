@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from termvis.checks.shorten import command_excerpt
 from termvis.data.text import excerpt
 from termvis.hosts.profile import Profile, Region, Rule
 from termvis.hosts.tables import compiled
@@ -41,7 +42,8 @@ def details(profile: Profile, regions: Regions) -> dict[str, str]:
         for first in (_match_all(detail.match, regions) or {}).values():
             *_, last = first.re.finditer(first.string)
             groups = last.groupdict()
-            found |= {key: excerpt(_unboxed(groups[key])) for key in ("command", "text") if groups.get(key)}
+            cuts = (("command", command_excerpt), ("text", excerpt))
+            found |= {key: cut(_unboxed(groups[key])) for key, cut in cuts if groups.get(key)}
     return found
 
 

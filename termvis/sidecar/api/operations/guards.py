@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from termvis.checks.shorten import command_excerpt
 from termvis.config.settings import Settings
 from termvis.data.text import REDACTED, excerpt, redact
 from termvis.errors import TermvisError
@@ -44,6 +45,8 @@ def check_chafa_arguments(arguments: Iterable[str], cwd: str, project: str, sett
 def signal_from(event: Event, now: float) -> SignalEvent:
     kind = excerpt(event.kind) or "unknown.signal"
     payload = {} if kind == "user.typing" else _kept(event.payload, 0, [_MAX_VALUES])  # never keystrokes
+    if payload and isinstance(command := event.payload.get("command"), str):
+        payload["command"] = command_excerpt(command, _MAX_TEXT)
     source: Source = next((known for known in get_args(Source) if known == event.source), "telemetry")
     usual = usual_priority(Kind(own_name(kind))) if own_name(kind) in Kind.__members__.values() else 0
     priority = usual if event.priority is None else event.priority
