@@ -17,6 +17,7 @@ _LOOSE_START = r"(?<=[:·…] )\S|(?<=：)\S|(?<![\w./-])(?:rm|git|sudo) "
 _OPERATORS = ("&&", "||", ";")
 
 
+@lru_cache(maxsize=64)
 def command_excerpt(command: str, limit: int = 200) -> str:
     """What `excerpt` is to other text: a short printable line with no secrets."""
     if len(command) <= 2 * (_ENDS + _MARGIN):

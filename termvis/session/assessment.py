@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
 from termvis.checks.shorten import command_excerpt
+from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
 from termvis.data.text import excerpt
 from termvis.session import replies
 from termvis.session.flags import destructive_steps, flags, was_approved
@@ -18,7 +18,6 @@ MAX_NAMED = 20
 MAX_FILES = 500
 
 _excerpt = lru_cache(256)(excerpt)
-_command_excerpt = lru_cache(256)(command_excerpt)
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,13 @@ def assess(session: Session, folder: str) -> Assessment:
     return Assessment(
         judgement.verdict,
         judgement.reason,
-        tuple(_command_excerpt(relative(subject, folder)) for subject in judgement.subjects[:MAX_NAMED] if subject),
-        {flag: _command_excerpt(evidence) for flag, evidence in flags(session, judgement).items()},
+        tuple(command_excerpt(relative(subject, folder)) for subject in judgement.subjects[:MAX_NAMED] if subject),
+        {flag: command_excerpt(evidence) for flag, evidence in flags(session, judgement).items()},
         tuple(_excerpt(failure.name) for failure in failures.open[:MAX_NAMED]) or (None if is_blind else ()),
         tuple(map(_excerpt, failures.lost[:MAX_NAMED])),
         dict(judgement.passed.run.counts) if judgement.passed else {},
         failures.repeats,
-        tuple(_command_excerpt(one.run.command) for one in destructive if one.run),
+        tuple(command_excerpt(one.run.command) for one in destructive if one.run),
         _review(session, folder),
     )
 

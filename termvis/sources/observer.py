@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from termvis.checks.failures import Outcome
-from termvis.data.screen import Screen
 from termvis.checks.shorten import command_excerpt
+from termvis.data.screen import Screen
 from termvis.hosts.profile import Profile
 from termvis.session import announcing, narrator
 from termvis.session.assessment import Assessment, assess
