@@ -75,7 +75,7 @@ def _step(happening: Happening, folder: str) -> _Told | None:
     if run is None or run.ok is None:
         return None
     payload = {key: _redacted(value) for key, value in run.payload().items()}
-    payload["command"] = command_excerpt(run.command)
+    payload |= {"command": command_excerpt(run.command)} if run.command else {}
     return Kind.TOOL_SUCCESS if run.ok else Kind.TOOL_FAILURE, payload
 
 
