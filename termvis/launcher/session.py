@@ -20,7 +20,6 @@ from termvis.panes.tmux import Tmux
 _TERMINAL_VARIABLES = (b"TERM", b"TERM_PROGRAM", b"TERM_PROGRAM_VERSION", b"TMUX", b"TMUX_PANE")
 #: tmux's default would cut the session's name short.
 _ROOM_FOR_NAME = "#{?#{==:#{status-left-length},10},32,#{status-left-length}}"
-_FITS_TERMINAL = "#{?#{==:#{window-size},manual},latest,#{window-size}}"
 
 
 def main(path: str) -> None:
@@ -40,12 +39,11 @@ def main(path: str) -> None:
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     if (job := os.fork()) == 0:
         _become_job(host, Wishes(*wishes))
-    # The user's own settings could leave a dead pane, move them to another session in place of their shell, end the
-    # host at Ctrl-Z, or give it another size than the terminal's.
+    # The user's own settings could leave a dead pane, move them to another session in place of their shell, or end
+    # the host at Ctrl-Z.
     tmux.run(["set-option", "-p", "-t", pane, "remain-on-exit", "off"],
              ["set-option", "-t", pane, "detach-on-destroy", "on"],
              ["set-option", "-t", pane, "destroy-unattached", "off"],
-             ["set-option", "-wFt", pane, "window-size", _FITS_TERMINAL],
              ["set-option", "-Ft", pane, "status-left-length", _ROOM_FOR_NAME])  # fmt: skip
     status = _wait(job, line)
     screen = tmux.run(["capture-pane", "-p", "-e", "-J", "-S", "-", "-t", pane])
