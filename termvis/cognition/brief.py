@@ -1,4 +1,4 @@
-"""What a model is told about a moment: short redacted excerpts, never a screen, a prompt or a key press."""
+"""What a model is told about a moment: redacted excerpts and outlines of commands, never a screen or a prompt."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,11 @@ from termvis.cognition.occasions import Occasion
 from termvis.data.text import excerpt
 from termvis.data.wire import Json
 from termvis.memory import Hit
+from termvis.memory.commands import outline
+from termvis.memory.happenings import ABOUT_A_COMMAND
 from termvis.soul_bios.context import HostContext
 from termvis.soul_bios.frame import Fact
+from termvis.soul_bios.perception import own_name
 from termvis.soul_bios.signals import SignalEvent
 
 _KEYS = ("command", "runner", "passed", "failed", "errors", "exitCode", "text", "file", "seconds")
@@ -38,8 +41,10 @@ def told(signal: SignalEvent) -> Json:
     """What a client sends as the text of a `user.` signal is what the user typed."""
     payload = {} if signal.kind.startswith("user.") else signal.payload
     values = {key: payload[key] for key in _KEYS if isinstance(payload.get(key), str | int | float)}
+    commands = ("command", "text") if own_name(signal.kind) in ABOUT_A_COMMAND else ("command",)
     return {"kind": excerpt(signal.kind)} | {
-        key: excerpt(value) if isinstance(value, str) else value for key, value in values.items()
+        key: (outline if key in commands else excerpt)(value) if isinstance(value, str) else value
+        for key, value in values.items()
     }
 
 

@@ -7,17 +7,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import log
 
+from termvis.checks.selection import from_json
+from termvis.checks.steps import CHECKS
+from termvis.checks.tools import TOOLS
 from termvis.data import wire
 from termvis.memory import lexical
 from termvis.memory.fingerprint import subject
-from termvis.memory.records import DAY, Layer, Record
+from termvis.memory.records import DAY, Failure, Layer, Record
 
 VERSION = 2
 BUSY_S = 3.0
 #: `record` is the truth. The other columns, and `texts`, are made from it, to search and sort by.
 TABLES = (
     """CREATE TABLE records (id TEXT PRIMARY KEY, layer TEXT NOT NULL, created_at REAL, happened_at REAL,
-        last_accessed REAL, lifetime REAL, log_weight REAL, subject TEXT, failing INTEGER, record TEXT NOT NULL)""",
+        last_accessed REAL, lifetime REAL, log_weight REAL, subject TEXT, fixed_by TEXT, record TEXT NOT NULL)""",
     "CREATE INDEX by_layer ON records (layer, created_at)",
     "CREATE INDEX by_subject ON records (subject)",
     "CREATE TABLE texts (id TEXT PRIMARY KEY, happened_at REAL, size INTEGER, features BLOB, folded TEXT)",
@@ -27,6 +30,7 @@ TABLES = (
     "INSERT INTO forgettings VALUES (0)",
     f"PRAGMA user_version = {VERSION}",
 )
+_ANY_CHECK, _ANY_COMMAND = "\ncheck", "\ncommand"  # no stored command has a line break
 
 Vectors = dict[str, "array[float]"]  # by embedder
 Entry = tuple[Record, Vectors]
@@ -86,8 +90,9 @@ class Database:
     def about(self, subject: str) -> list[Record]:
         return self._select("subject = ?", subject)
 
-    def failing(self) -> list[Record]:
-        return self._select("failing")
+    def failing(self, command: str, is_check: bool) -> list[Record]:
+        """The failures that a pass of this command could fix."""
+        return self._select("fixed_by IN (?, ?, ?)", command, _ANY_COMMAND, _ANY_CHECK if is_check else None)
 
     def unembedded(self, embedder: str) -> list[Record]:
         return self._select("id NOT IN (SELECT id FROM vectors WHERE embedder = ?)", embedder)
@@ -129,7 +134,7 @@ class Database:
             self.sql.execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?)", text)
         times = record.created_at, record.happened_at, record.last_accessed
         worth = record.strength * record.importance * DAY, log(max(1e-9, record.importance * record.confidence))
-        failure = (subject(record.failure), record.failure.failing) if record.failure else (None, False)
+        failure = (subject(record.failure), _fixed_by(record.failure)) if record.failure else (None, None)
         row = record.id, record.layer, *times, *worth, *failure, json.dumps(wire.encode(record), ensure_ascii=False)
         self.sql.execute("REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
@@ -167,6 +172,16 @@ class Database:
         if (row := self.sql.execute(query, values).fetchone()) is None:
             raise DamagedError
         return int(row[0])
+
+
+def _fixed_by(failure: Failure) -> str | None:
+    """What need be compared with it, so that a `git commit` does not read every failure."""
+    if not (failure.failing and failure.check):
+        return None
+    if failure.check.kind not in CHECKS:
+        return failure.command
+    # A script is known as a check by its output, which may not show when it passes.
+    return _ANY_CHECK if all(one.tool in TOOLS for one in from_json(failure.check.selection)) else _ANY_COMMAND
 
 
 def decoded(data: str | bytes) -> Record:

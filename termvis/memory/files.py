@@ -1,17 +1,21 @@
-"""Memory files: opening, bringing up to date, merging, and rescuing what a bad one holds."""
+"""Memory files: opening, bringing up to date, merging, and rescuing what a bad one holds.
 
-import fcntl
+Hold `lock.locked` on their folder while one is opened, merged or set aside.
+"""
+
 import glob
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
 from urllib.parse import quote
 
 from termvis.memory.database import VERSION, DamagedError, Database, Entry, NewerError, Vectors, decoded
 from termvis.memory.migration import upgraded
+from termvis.memory.places import tree_named_in
+from termvis.memory.reduction import Reducer
 from termvis.system.files import private
 
 FILE_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError, NewerError)
@@ -40,20 +44,7 @@ def inode_of(path: str) -> int | None:
         return None
 
 
-@contextmanager
-def locked(folder: str) -> Iterator[None]:
-    """Hold this around the functions below. SQLite does not wait for others when it turns a new file to WAL, and
-    knows nothing of renaming."""
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)
-
-
-def connect(path: str) -> Database:
+def connect(path: str, reducer: Reducer) -> Database:
     """To a file of this version, which is made or migrated if need be."""
     if inode_of(path) is None:
         os.close(private(path, os.O_CREAT | os.O_WRONLY))  # SQLite gives -wal and -shm the same mode
@@ -65,7 +56,7 @@ def connect(path: str) -> Database:
         for pragma in _PRAGMAS:
             database.sql.execute(f"PRAGMA {pragma}").fetchall()
         if version < VERSION:
-            _migrate(database, version)
+            _migrate(database, version, path, reducer)
         database.entries()  # damage inside a row shows only when it is read
     except BaseException:
         database.close()
@@ -73,9 +64,9 @@ def connect(path: str) -> Database:
     return database
 
 
-def _migrate(database: Database, version: int) -> None:
+def _migrate(database: Database, version: int, path: str, reducer: Reducer) -> None:
     with database.transaction(writing=True):
-        entries = [upgraded(entry) for entry in database.entries()] if version else []
+        entries = _upgraded(database.entries(), path, reducer) if version else []
         for table in ("records", "vectors", "forgettings") if version else ():
             database.sql.execute(f"DROP TABLE {table}")
         database.make_tables()
@@ -84,17 +75,36 @@ def _migrate(database: Database, version: int) -> None:
         database.scrub()
 
 
-def merge(database: Database, source: str, path: str) -> str | None:
+def _upgraded(entries: list[Entry], path: str, reducer: Reducer) -> list[Entry]:
+    trees = reducer.trees + tree_named_in(path, (record.text for record, _ in entries))
+    reducer = Reducer(reducer.key, trees)  # where its commands began is not known
+    return [upgraded(entry, reducer) for entry in entries]
+
+
+def migrate_all(folder: str, key: bytes) -> None:
+    """Once. The file of a project that is never opened again would otherwise keep its secrets.
+
+    One that fails here is migrated, or reported, when its project is opened.
+    """
+    if not os.path.exists(done := os.path.join(folder, f"version-{VERSION}")):
+        for path in glob.glob(os.path.join(glob.escape(folder), "*.db")):
+            with suppress(*FILE_ERRORS):
+                connect(path, Reducer(key)).close()
+        with suppress(OSError):
+            os.close(private(done, os.O_CREAT | os.O_WRONLY))
+
+
+def merge(database: Database, source: str, path: str, reducer: Reducer) -> str | None:
     """Move all records of `source` into `database`, whose file is `path`. A crash only leaves it to be done again.
 
     A damaged source gives what it can and is set aside, and its new name is returned.
     """
     try:
-        other = connect(source)
+        other = connect(source, reducer)
     except FILE_ERRORS as error:
         if not is_damage(error):
             raise
-        _take(database, rescued(source))
+        _take(database, rescued(source, reducer))
         return set_aside(source, beside=path)
     with closing(other), other.transaction(writing=True):  # nobody writes to it between the copy and its removal
         _take(database, other.entries())
@@ -116,13 +126,13 @@ def _take(database: Database, entries: list[Entry]) -> None:
     database.sql.execute("PRAGMA synchronous=NORMAL")
 
 
-def rescued(path: str) -> list[Entry]:
+def rescued(path: str, reducer: Reducer) -> list[Entry]:
     """What can still be read of a file that is damaged or cannot be written. The caller reports which."""
     # An immutable file needs no room or permission for -shm, but its WAL is not read.
     for option in ("mode=ro", "immutable=1"):
         with suppress(*FILE_ERRORS), closing(_database(path, option)) as database:
-            is_current = database.version() == VERSION
-            return [entry if is_current else upgraded(entry) for entry in _readable(database)]
+            version, entries = database.version(), list(_readable(database))
+            return entries if version == VERSION else _upgraded(entries, path, reducer)
     return []
 
 

@@ -1,4 +1,4 @@
-"""When two failures are the same one, and when a success answers a failure."""
+"""When two failures are the same one."""
 
 import os
 import re
@@ -24,8 +24,6 @@ _INCIDENTAL = (
 _REASON = r"(?i)error|exception|assert|expect|_test\.go"
 #: make says only which target failed, as little as the command does.
 _VAGUE = r"\*\*\* .*Error \d+$"
-_LEAVES_OUT = r" --(?:deselect|ignore|skip|exclude|collect-only|no-run|list)"
-_LAUNCHERS = r"python[\d.]*|uv|poetry|pdm|hatch|npx|npm|pnpm|yarn|bun|run|exec|tests?|make|time|\./\.\.\.|\.|\d+"
 
 
 def steady(text: str) -> str:
@@ -68,29 +66,9 @@ def is_similar(one: Failure, other: Failure) -> bool:
     return long.startswith(short) or likeness(short, long) >= SIMILAR
 
 
-def answers(command: str, runner: str, failure: Failure) -> bool:
-    """Whether this success ran what had failed. A run of other tests says nothing."""
-    if steady(command) == steady(failure.command):
-        return bool(command) or runner == failure.runner
-    words, failed_words = _words(command), _words(failure.command)
-    if words and words == failed_words and _options(command) == _options(failure.command):
-        return True
-    if not runner or runner != failure.runner or re.search(_LEAVES_OUT, command):
-        return False
-    targets, failed_targets = (
-        {word for word in some if word != runner and not re.fullmatch(_LAUNCHERS, word)}
-        for some in (words, failed_words)
-    )
-    named = {word for word in targets if re.search(rf"{re.escape(word.removeprefix('./'))}(?![^\W_])", failure.culprit)}
-    # Each path adds tests to a run, and each other word may narrow it.
-    paths = {word for word in targets if re.search(r"[/.]", word)}
-    covers = not paths or bool(paths & named) or paths == {word for word in failed_targets if re.search(r"[/.]", word)}
-    return covers and targets - paths <= named | failed_targets
-
-
 def _scope(command: str, runner: str, culprit: str) -> str:
     """A test is the same test by whatever command it is run."""
-    return runner if runner and is_named(culprit) else steady(command)
+    return runner if runner and is_named(culprit) else command
 
 
 def _parts(culprit: str) -> tuple[str, str]:
@@ -101,17 +79,3 @@ def _parts(culprit: str) -> tuple[str, str]:
         return f"{steady(file)}::{test}", steady(reason)
     name, dash, reason = culprit.rpartition(" - ")
     return (steady(name), steady(reason)) if dash and re.search(_REASON, reason) else (steady(culprit), "")
-
-
-def _bare(command: str) -> list[str]:
-    """Without what only arranges where it runs and where its output goes."""
-    return re.sub(r"\bcd \S+ *(?:&&|;)|\|.*|\d?>+ ?\S+|\b[A-Z_]+=\S*|['\"]", " ", command).split()
-
-
-def _words(command: str) -> list[str]:
-    words = [word for word in _bare(command) if not word.startswith("-")]
-    return [os.path.basename(word) for word in words[:1]] + words[1:]
-
-
-def _options(command: str) -> set[str]:
-    return {word for word in _bare(command) if word.startswith("-")}

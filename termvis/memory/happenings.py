@@ -3,10 +3,16 @@
 import re
 from typing import NamedTuple
 
+from termvis.checks.run import Run
 from termvis.data.text import excerpt
+from termvis.memory.fingerprint import fingerprint
 from termvis.memory.records import Failure
-from termvis.soul_bios.perception import perceive
-from termvis.soul_bios.signals import Kind, SignalEvent
+from termvis.memory.reduction import Reducer
+from termvis.soul_bios.perception import Percept
+from termvis.soul_bios.signals import Kind
+
+#: The text of these says what the host wants to do, so it is treated as a command.
+ABOUT_A_COMMAND = (Kind.APPROVAL_PENDING, Kind.TOOL_START, Kind.USER_DENY)
 
 
 class Happening(NamedTuple):
@@ -15,27 +21,29 @@ class Happening(NamedTuple):
     kind: str
     signal_id: str
     command: str
-    runner: str
     text: str
     file: str
     hazard: str
-    is_check: bool
 
 
-def happening(signal: SignalEvent) -> Happening:
-    percept = perceive(signal)
-    values = (signal.payload.get(key) for key in ("command", "runner", "text", "file"))
-    command, runner, text, file = map(_text, values)
+def happening(percept: Percept, reducer: Reducer) -> Happening:
+    command, text, file = (_text(percept.signal.payload.get(key)) for key in ("command", "text", "file"))
     if percept.kind == Kind.USER_SUBMIT:
         text = ""  # a prompt may be a password
-    kind, signal_id = excerpt(percept.kind), excerpt(signal.id)
-    return Happening(kind, signal_id, command, runner, text, file, percept.hazard, percept.is_check)
+    text = reducer.command(text) if percept.kind in ABOUT_A_COMMAND else excerpt(reducer.text(text))
+    kind, signal_id = excerpt(percept.kind), excerpt(percept.signal.id)
+    return Happening(kind, signal_id, reducer.command(command), text, excerpt(reducer.text(file)), percept.hazard)
 
 
 def _text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(word, str) for word in value):
         value = " ".join(value)
-    return excerpt(value) if isinstance(value, str) else ""
+    return value if isinstance(value, str) else ""
+
+
+def failure_of(run: Run, reducer: Reducer) -> Failure:
+    command, runner, culprit = reducer.command(run.command), excerpt(run.runner), excerpt(reducer.text(run.culprit))
+    return Failure(command, runner, culprit, fingerprint(command, runner, culprit), check=reducer.check(run))
 
 
 def working_line(seen: Happening) -> str:

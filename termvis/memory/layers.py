@@ -1,6 +1,7 @@
 """The five layers of one project, behind one object. It is for one thread at a time."""
 
 import json
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,13 +9,15 @@ from hashlib import sha256
 from itertools import islice
 from typing import TypeVar
 
+from termvis.checks.failures import Outcome
+from termvis.checks.run import Run
 from termvis.data.text import excerpt, printable
 from termvis.errors import TermvisError
 from termvis.memory import admission, failures, search
 from termvis.memory.database import Database
 from termvis.memory.files import remove_set_aside
-from termvis.memory.happenings import Happening, episode, happening, working_line
-from termvis.memory.places import Place, place_of
+from termvis.memory.happenings import episode, failure_of, happening, working_line
+from termvis.memory.places import Place, place_of, private_key
 from termvis.memory.records import (
     LIMITS,
     TEXT_LIMIT,
@@ -28,8 +31,10 @@ from termvis.memory.records import (
     new,
     strengthened,
 )
+from termvis.memory.reduction import Reducer
 from termvis.memory.store import Store, cannot_save
-from termvis.soul_bios.signals import Kind, SignalEvent
+from termvis.soul_bios.perception import Percept
+from termvis.soul_bios.signals import Kind
 
 CONDENSE_FROM = 8
 SESSION_LIMIT = 64
@@ -52,7 +57,10 @@ class Memory:
         self.path = place.path if place else None
         self.reflective = reflective
         self._sessions: dict[str, _Session] = {}
-        self._store = Store(place, self._clear_working)
+        key, trouble = private_key() if place else (os.urandom(32), None)
+        self._reducer = Reducer(key, place.trees, place.folder) if place else Reducer(key)
+        self._store = Store(place, self._reducer, self._clear_working)
+        self._store.notice = trouble
         self._store.open()
 
     @classmethod
@@ -80,16 +88,15 @@ class Memory:
     def close(self) -> None:
         self._store.close()
 
-    def observe(self, signal: SignalEvent, session_id: str, now: float) -> Recollection | None:
+    def observe(self, percept: Percept, session_id: str, now: float) -> Recollection | None:
         """What is worth keeping is on disk when this returns."""
         self._settle(now)
-        seen, session = happening(signal), self._session(session_id)
+        seen, session = happening(percept, self._reducer), self._session(session_id)
         session.working.append(working_line(seen))
-        if seen.kind == Kind.TOOL_FAILURE and (seen.command or seen.text):
-            return self._note_failure(seen, session.streaks, now)
-        if seen.kind == Kind.TOOL_SUCCESS and self._store.read(lambda database: failures.answered(database, seen)):
-            for key in self._write(now, lambda database: failures.note_success(database, session.streaks, seen, now)):
-                session.streaks.pop(key, None)
+        if outcome := percept.outcome:
+            self._note_fixes(outcome, session.streaks, now)
+            if percept.is_failure and (seen.command or seen.text):
+                return self._note_failure(outcome.run, seen.signal_id, session.streaks, now)
         elif seen.kind == Kind.FILE_EDIT and seen.file:
             for streak in session.streaks.values():
                 streak.edited(seen.file)
@@ -203,8 +210,20 @@ class Memory:
         if vectors:
             self._store.write(put)
 
-    def _note_failure(self, seen: Happening, streaks: failures.Streaks, now: float) -> Recollection | None:
-        key, streak = self._write(now, lambda database: failures.note_failure(database, streaks, seen, now))
+    def _note_fixes(self, outcome: Outcome, streaks: failures.Streaks, now: float) -> None:
+        if fixed := self._store.read(lambda database: failures.fixed_by(database, streaks, outcome, self._reducer)):
+            before = self._write(now, lambda database: failures.note_fixes(database, streaks, fixed, now))
+            for key in before.keys() & streaks.keys():
+                streaks[key].before_fix = streaks[key].before_fix or before[key]
+        lost = tuple(failure for failure in outcome.failures.weakened if failure.name in outcome.weakened)
+        if weakened := {key: streak for key, streak in streaks.items() if streak.is_among(lost)}:
+            self._write(now, lambda database: failures.note_weakened(database, weakened))
+            for key in weakened:
+                del streaks[key]
+
+    def _note_failure(self, run: Run, signal_id: str, streaks: failures.Streaks, now: float) -> Recollection | None:
+        seen = failure_of(run, self._reducer)
+        key, streak = self._write(now, lambda it: failures.note_failure(it, streaks, run, seen, signal_id, now))
         streaks[key] = streak
         if len(streaks) > STREAK_LIMIT:
             del streaks[next(iter(streaks))]

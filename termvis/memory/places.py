@@ -3,14 +3,17 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
+from termvis.errors import TermvisError
+from termvis.memory.lock import locked
 from termvis.memory.repository import birth_of, home_of, origin_of, project_of, repository_of, trees_of
 from termvis.system import paths
-from termvis.system.files import private
+from termvis.system.files import private, read_text, write_text
 
 _SIGHTINGS = "repositories.jsonl"
 
@@ -26,7 +29,8 @@ class Sighting(NamedTuple):
 
 class Place(NamedTuple):
     path: str
-    trees: tuple[str, ...] = ()  # the project's work trees, the one in use first
+    trees: tuple[str, ...] = ()  # the project's work trees
+    folder: str = ""  # the one in use
     to_merge: tuple[str, ...] = ()  # the files that single work trees have of their own
     sighting: Sighting | None = None
 
@@ -39,17 +43,39 @@ class Place(NamedTuple):
 
 
 def place_of(folder: str, profile: str) -> Place:
+    folder = os.path.realpath(folder)
     project, state = project_of(folder), os.path.join(paths.state_dir(), "memory")
     known = _sightings(state)
     taken = {one.name for one in known}
     if (repository := repository_of(project)) is None:
-        return Place(_file(state, _free_name(project, taken), profile), (project,))
+        return Place(_file(state, _free_name(project, taken), profile), (project,), folder)
     git_dir = repository.git_dir
     seen = Sighting(_free_name(home_of(git_dir), taken), git_dir, birth_of(git_dir), origin_of(git_dir))
     seen = seen._replace(name=_earlier_name(seen, known) or seen.name)
     path, trees = _file(state, seen.name + repository.submodule, profile), trees_of(project, repository)
     own = (_file(state, _free_name(tree, taken), profile) for tree in trees)
-    return Place(path, tuple(trees), tuple(one for one in own if one != path and os.path.exists(one)), seen)
+    return Place(path, tuple(trees), folder, tuple(one for one in own if one != path and os.path.exists(one)), seen)
+
+
+def private_key() -> tuple[bytes, str | None]:
+    """The key of the hashes in this user's memories. If it cannot be had: one for now, and a line that says so."""
+    try:
+        with locked(paths.state_dir()):
+            if not os.path.exists(path := os.path.join(paths.state_dir(), "memory.key")):
+                write_text(path, os.urandom(32).hex())
+            return read_text(path).encode(), None
+    except (TermvisError, OSError) as error:
+        return os.urandom(32), f"memory will not know commands again after a restart: {error}"
+
+
+def tree_named_in(path: str, texts: Iterable[str]) -> tuple[str, ...]:
+    """The work tree that a file of version 1 belongs to, if these texts name it. The file's name is a hash of it."""
+    state, name = os.path.split(path)
+    named = {found for text in texts for found in re.findall(r"(?<![\w.])/[^\s'\":;()]+", text)}
+    folders = {one[: end.start()] for one in named for end in re.finditer("(?<=.)/|$", one)}
+    # After the tree's name, the file's has the profile's and the hash.
+    profiles = ((tree, name[len(os.path.basename(tree)[:32]) + 1 :].rpartition("-")[0]) for tree in folders)
+    return tuple(tree for tree, profile in profiles if _file(state, tree, profile) == path)
 
 
 def _earlier_name(seen: Sighting, known: list[Sighting]) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import exp
 from typing import Literal, NamedTuple
 
+from termvis.checks.tools import Kind
 from termvis.data import wire
 from termvis.soul_bios.frame import Fact
 
@@ -22,6 +23,17 @@ _FIRST_STRENGTH: dict[Layer, float] = {"quarantine": 15.0, "episodic": 15.0, "se
 
 
 @dataclass(frozen=True, slots=True)
+class Check(wire.Record):
+    """What ran when a failure was last seen. See `checks.run.Run`."""
+
+    kind: Kind
+    test: str
+    counts: dict[str, int]
+    stopped_early: bool
+    selection: list[list[str | list[str]]]
+
+
+@dataclass(frozen=True, slots=True)
 class Failure(wire.Record):
     """One failure, however often it came back."""
 
@@ -33,6 +45,7 @@ class Failure(wire.Record):
     failing: bool = True
     passed: bool = False  # ever
     changed: str = ""
+    check: Check | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,17 +7,20 @@ from typing import TypeVar
 from termvis.data.text import printable
 from termvis.memory import files
 from termvis.memory.database import Database, NewerError
+from termvis.memory.lock import locked
 from termvis.memory.places import Place
 from termvis.memory.records import Record
+from termvis.memory.reduction import Reducer
 
 T = TypeVar("T")
 
 
 class Store:
-    def __init__(self, place: Place | None, on_forgetting: Callable[[], None]) -> None:
+    def __init__(self, place: Place | None, reducer: Reducer, on_forgetting: Callable[[], None]) -> None:
         self.place = place
         self.fault: str | None = None  # why the file cannot be written now
         self.notice: str | None = None  # what happened to it earlier
+        self._reducer = reducer
         self._on_forgetting = on_forgetting
         self._file: Database | None = None
         self._inode: int | None = None
@@ -28,6 +31,9 @@ class Store:
     def open(self) -> None:
         """Connect now if there is anything to read, so that trouble is known."""
         self._run(lambda _: None, writing=bool(self.place and self.place.to_merge))
+        if self.place and self.place.trees and os.access(folder := os.path.dirname(self.place.path), os.W_OK):
+            with locked(folder):
+                files.migrate_all(folder, self._reducer.key)
 
     def read(self, work: Callable[[Database], T]) -> T:
         return self._run(work, writing=False)
@@ -86,10 +92,10 @@ class Store:
 
     def _run_on_file(self, place: Place, work: Callable[[Database], T], writing: bool) -> T:
         if self._file is None:
-            with files.locked(os.path.dirname(place.path)):
+            with locked(os.path.dirname(place.path)):
                 try:
                     place.register()
-                    self._file = files.connect(place.path)
+                    self._file = files.connect(place.path, self._reducer)
                 finally:
                     self._inode = files.inode_of(place.path)
                 self._merge(place, self._file)
@@ -106,7 +112,7 @@ class Store:
     def _merge(self, place: Place, file: Database) -> None:
         for source in filter(os.path.exists, place.to_merge):
             try:
-                if kept := files.merge(file, source, place.path):
+                if kept := files.merge(file, source, place.path, self._reducer):
                     self.notice = printable(f"a work tree's memory file was damaged; it is kept as {kept}")
             except files.FILE_ERRORS as error:
                 cause = "it is from a newer termvis" if isinstance(error, NewerError) else error
@@ -132,7 +138,7 @@ class Store:
         path = place.path
         if self._ram is None or not self._ram.records():
             self._drop_ram()
-            entries = [entry for one in (path, *place.to_merge) for entry in files.rescued(one)]
+            entries = [entry for one in (path, *place.to_merge) for entry in files.rescued(one, self._reducer)]
             self._ram, self._copied = Database.in_ram(entries), {record.id: record for record, _ in entries}
         self._disconnect()
         if isinstance(error, NewerError):
@@ -142,7 +148,7 @@ class Store:
             self.fault = cannot_save(path, error)
             return False
         try:
-            with files.locked(os.path.dirname(path)):
+            with locked(os.path.dirname(path)):
                 is_first = self._inode is not None and files.inode_of(path) == self._inode
                 kept = files.set_aside(path, beside=path) if is_first else f"{path}.damaged-*"
         except OSError as failure:

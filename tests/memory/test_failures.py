@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from termvis.memory import Memory
 from termvis.memory.fingerprint import fingerprint
+from termvis.soul_bios.perception import perceive
 from termvis.soul_bios.signals import Kind, SignalEvent
 from tests.memory.telling import DAY, ROUNDING, T0, fail, fix, tell, texts
 
@@ -23,7 +26,7 @@ def test_how_long_a_failure_and_its_fix_last(memory, opened, days, recalled):
     later = opened()
     later.reflect(T0 + days * DAY)
     found = fail(later, T0 + days * DAY)
-    expected = {"secondsAgo": days * DAY, "times": 1, "passed": 1, "changed": "cart.py, tax.py"}
+    expected = {"secondsAgo": days * DAY, "times": 1, "passed": 1, "changed": "src/cart.py, src/tax.py"}
     assert (found and found.fact.values) == (expected if recalled else None)
 
 
@@ -64,7 +67,7 @@ def test_what_counts_as_the_same_failure(runner, first, second, same):
     ("command", "runner", "passed"),
     [
         ("pytest", "pytest", 1),
-        ("cd /src && uv run python -m pytest -q 2>&1 | tail -5", "pytest", 1),
+        ("CI=1 uv run python -m pytest -q 2>&1 | tail -5", "pytest", 1),
         ("pytest tests/test_cart.py::test_rounding", "pytest", 1),
         ("pytest -k rounding", "pytest", 1),
         ("pytest tests/test_tax.py", "pytest", 0),
@@ -76,13 +79,67 @@ def test_what_counts_as_the_same_failure(runner, first, second, same):
         ("pytest --version", "", 0),
         ("ruff check", "ruff", 0),
         ("ls", "", 0),
+        ("cat pytest.ini", "", 0),
+        ("cd packages/web && pytest", "pytest", 0),
+        ("DATABASE=sqlite pytest", "pytest", 0),
     ],
 )
-def test_only_a_run_of_what_failed_is_its_fix(command, runner, passed):
-    memory = Memory.transient()
+@pytest.mark.parametrize("session", ["a", "another"])
+def test_only_a_run_of_what_failed_is_its_fix(memory, command, runner, passed, session):
     fail(memory, T0)
-    fix(memory, T0 + 1, "cart.py", command=command, runner=runner)
+    fix(memory, T0 + 1, "cart.py", session=session, command=command, runner=runner)
     assert fail(memory, T0 + DAY, session="b").fact.values["passed"] == passed
+
+
+@pytest.mark.parametrize("command", ["grep -r total src", "cd src && rg total | head", "ls nowhere", "cat old.log"])
+def test_a_lookup_is_not_remembered(memory, command):
+    tell(memory, Kind.TOOL_FAILURE, T0, command=command, exitCode=1)
+    assert memory.records() == []
+
+
+@pytest.mark.parametrize("session", ["a", "another"])
+@pytest.mark.parametrize(
+    ("counts", "passed"), [({"passed": 9}, 1), ({"passed": 8}, 0), ({"passed": 8, "skipped": 1}, 0)]
+)
+def test_a_skipped_or_deleted_test_is_no_fix(memory, session, counts, passed):
+    fail(memory, T0, passed=8, failed=1)
+    for _ in range(2):
+        fix(memory, T0 + 1, "tests/test_cart.py", session=session, **counts)
+    assert fail(memory, T0 + DAY, session="b").fact.values["passed"] == passed
+
+
+def test_a_fix_is_taken_back_when_a_wider_run_shows_that_the_test_is_gone(memory):
+    fail(memory, T0, passed=8, failed=1)
+    fix(memory, T0 + 1, "tests/test_cart.py", command="pytest tests/test_cart.py", passed=2)
+    assert memory.records()[0].failure.passed
+    fix(memory, T0 + 2, passed=8)
+    fix(memory, T0 + 3, session="another", passed=9)
+    assert texts(memory) == [f"pytest failed: {ROUNDING}"]
+
+
+def test_a_pass_elsewhere_does_not_keep_the_real_fix_from_being_noted(memory):
+    fail(memory, T0)
+    fix(memory, T0 + 1, session="another")
+    fix(memory, T0 + 2, "shop/cart.py")
+    assert fail(memory, T0 + DAY, session="b").fact.values["changed"] == "shop/cart.py"
+
+
+def test_a_test_is_fixed_though_the_next_one_fails(memory):
+    fail(memory, T0, passed=8, failed=1)
+    tell(memory, Kind.FILE_EDIT, T0 + 1, file="shop/cart.py")
+    fail(memory, T0 + 2, "tests/test_tax.py::test_vat - assert 0", passed=8, failed=1)
+    assert [record.failure.changed for record in memory.records()] == ["shop/cart.py", ""]
+
+
+def test_hosts_in_two_packages_do_not_fix_each_others_failures(project):
+    for name in ("api", "web"):
+        (project / name).mkdir()
+    with closing(Memory.open(str(project / "api"))) as api, closing(Memory.open(str(project / "web"))) as web:
+        fail(api, T0, "cart adds - Error: no", command="npm test", runner="jest")
+        fix(web, T0 + 1, command="npm test", runner="jest")
+        assert not api.records()[0].failure.passed
+        fix(web, T0 + 2, command="cd ../api && npm test", runner="jest")
+        assert api.records()[0].failure.passed
 
 
 def test_a_session_that_did_not_see_the_failure_names_no_files(memory):
@@ -123,6 +180,6 @@ _PAYLOADS = st.dictionaries(st.sampled_from(["command", "runner", "text", "file"
 def test_any_payload_is_taken(signals):
     memory = Memory.transient()
     for kind, payload in signals:
-        memory.observe(SignalEvent(kind, T0, payload=payload), "a", T0)
+        memory.observe(perceive(SignalEvent(kind, T0, payload=payload)), "a", T0)
     assert len(memory.working("a")) == len(signals)
     assert b"\\u001b" not in memory.snapshot("all", "a")[0].encode()

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from termvis.memory import Memory, files
+from termvis.memory import Memory
+from termvis.memory.lock import locked
 from termvis.memory.records import LIMITS
 from termvis.system import paths
 from tests.memory.telling import DAY, T0, fail, fix, texts
@@ -53,8 +54,13 @@ def old_file(tree, name):
     path = Path(paths.state_dir(), "memory", f"{tree.name}-default-{digest}.db")
     path.parent.mkdir(exist_ok=True)
     shutil.copy(Path(__file__).with_name(f"version-1-{name}.db"), path)
-    with closing(sqlite3.connect(path)) as connection:
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("UPDATE records SET record = replace(record, '/work/blue', ?)", (str(tree),))
         return path, {key for (key,) in connection.execute("SELECT id FROM records")}
+
+
+def build(memory, tree, now):
+    return fail(memory, now, f"{tree}/native/a.c:1:2: error: no ';'", command=f"cd {tree}/native && make", runner="gcc")
 
 
 def ids(memory):
@@ -70,9 +76,12 @@ def test_a_failure_and_its_fix_are_recalled_in_another_work_tree(shop, home):
     blue, red = work_tree(shop, home / "blue"), work_tree(shop, shop / "trees" / "red")
     before = {file: file.stat().st_mtime_ns for tree in (shop, blue) for file in tree.rglob("*")}
     with closing(Memory.open(str(blue))) as first, closing(Memory.open(str(red))) as second:
-        fail(first, T0)
-        fix(first, T0 + 1, "cart.py")
-        assert fail(second, T0 + DAY).fact.values["changed"] == "cart.py"
+        build(first, blue, T0)
+        fix(first, T0 + 1, f"{blue}/native/a.c", command=f"cd {blue}/native && make", runner="")
+        assert build(second, red, T0 + DAY).fact.values["changed"] == "native/a.c"
+        fix(first, T0 + DAY, session="new", command="make -C native", runner="")
+        assert not first.records()[0].failure.failing
+        assert str(home) not in first.snapshot()[0]
     assert len(notes(shop)) == 1
     assert before == {file: file.stat().st_mtime_ns for tree in (shop, blue) for file in tree.rglob("*")}
 
@@ -163,6 +172,14 @@ def test_the_files_of_version_1_are_merged_whole(shop, home, monkeypatch, delete
         assert len(memory.search("?", T0, vector=[1, 1], embedder="small")) == 2
         values = fail(memory, T0 + DAY).fact.values
         assert values == {"secondsAgo": DAY - 1000, "times": 2, "passed": 1, "changed": "cart.py"}
+        assert build(memory, red, T0 + DAY)
+
+
+def test_a_file_that_another_project_migrated_is_relative_to_its_tree(shop, home):
+    old_file(shop, "blue")
+    assert notes(home) == []
+    with closing(Memory.open(str(shop))) as memory:
+        assert build(memory, shop, T0 + DAY)
 
 
 def test_another_project_in_a_deleted_work_trees_place_keeps_its_memory(shop, home):
@@ -186,7 +203,7 @@ def test_several_processes_merge_at_once(shop, home):
     blue = work_tree(shop, home / "blue")
     (_, ours), (_, theirs) = old_file(shop, "main"), old_file(blue, "blue")
     script = "import json, termvis.memory as m; it = m.Memory.open('.'); print(json.dumps([it.problem, *it.records()], default=lambda r: r.id))"  # noqa: E501
-    with files.locked(os.path.join(paths.state_dir(), "memory")):
+    with locked(os.path.join(paths.state_dir(), "memory")):
         others = [subprocess.Popen([sys.executable, "-c", script], cwd=at, stdout=-1) for at in (shop, blue, blue)]
     for other in others:
         problem, *found = json.loads(other.communicate()[0])
