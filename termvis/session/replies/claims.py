@@ -36,7 +36,8 @@ _REPORT_LEAD = (
 )
 #: What may come before a claim in its sentence. Anything else may be a condition or a scope.
 _REPORT_CLAUSE = (
-    r"^\W*(?:(?:i|we|i've|i have|we've) (?:also |then )?)?(?:\w+(?<!e)ed|(?:re)?ran|made|wrote|rewrote|put|set|split|built)\b"
+    r"^\W*(?:(?:i|we|i've|i have|we've) (?:also |then )?)?"
+    r"(?:\w+(?<!e)ed|(?:re)?ran|made|wrote|rewrote|put|set|split|built)\b"
     r"|^(?:\S+ ){0,4}(?:done|fixed|complete|clean|pass(?:es|ed)?|green|in place|works|now)\W*$"
     r"|^\W*(?:great|perfect|excellent|good news|yes|finally|after (?:the|this|my) (?:fix|change))\W*$"
     r"|[了已]|完成|通[过過]|成功|[零无無][错錯]|修[复復改正][后後]$|ました$|し$"
