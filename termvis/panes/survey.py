@@ -182,6 +182,4 @@ def _client(row: list[str]) -> Client:
     # Locked or suspended, it still counts as showing its window: tmux has no hook for when it comes back.
     focused = "focused" in flags and "suspended" not in flags
     is_terminal = bool(tty) and "control-mode" not in flags
-    return Client(
-        name, session, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers
-    )
+    return Client(name, session, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers)

@@ -100,6 +100,10 @@ class Snapshot:
         for nested in filter(None, self._nested.values()):
             yield from nested.recent(since)
 
+    def moved_at(self, path: bytes) -> float:
+        """A file keeps its times when its folder is moved. That was no later than any folder above it last changed."""
+        return max((_ctime(self._root + folder) for folder in _folders(path[len(self._root) :])), default=0.0)
+
     def _list_unclean(self) -> Iterator[tuple[Stamp, bytes]]:
         for key, _ in self.index.suspects():
             if key[:1] == b"r":
@@ -125,7 +129,7 @@ class Snapshot:
         path = self._root + key[1:]
         at = stamp.ctime_ns / 1e9 if stamp else folder_changed_at(path)
         if stamp and at < self.taken_at - COARSE_S:  # it has come with a folder that was moved
-            at = max((_ctime(self._root + folder) for folder in _folders(key[1:])), default=at)
+            at = max(at, self.moved_at(path))
             if before is ABSENT and at < self.taken_at - COARSE_S:
                 return  # or else it was there all along, and is no longer ignored
         self._differing += 1

@@ -41,7 +41,7 @@ class TurnChanges:
 
     def look(self, since: float, now: float) -> None:
         """`since` is the earliest that the turn can have begun."""
-        found = {one.path: one for one in _newest(self.snapshot.differences())}
+        found = {one.path: one for one in _newest(map(self._timed, self.snapshot.differences()))}
         early = [one for one in self._early if one.at >= since]
         for one in early:
             found[one.path] = found.get(one.path, _as_now(one))._replace(before=one.before)
@@ -66,16 +66,28 @@ class TurnChanges:
         """What had changed, at `look_later`, since the last `look`."""
         return [change for change in self._later.values() if change.is_real]
 
+    def _timed(self, one: Difference) -> Difference:
+        """A file that is older than the last look, and was not there then, has come with its folder."""
+        old = self.written.get(one.path)
+        if (
+            self.is_cut
+            or not one.stamp
+            or one.at >= self.looked_at
+            or (old and old.change.difference.stamp == one.stamp)
+        ):
+            return one
+        return one._replace(at=max(one.at, self.snapshot.moved_at(one.path)))
+
     def _since_look(self) -> Iterator[Difference]:
         unseen = dict(self.written)
-        for one in self.snapshot.differences():
+        for one in map(self._timed, self.snapshot.differences()):
             if not (old := unseen.pop(one.path, None)):
                 if not self.is_cut or one.at >= self.looked_at:
                     yield one
             elif one.stamp != old.change.difference.stamp:
                 yield one._replace(before=old.change.after)
         for old in unseen.values():
-            if (one := _as_now(old.change.difference)) != old.change.difference:
+            if (one := self._timed(_as_now(old.change.difference))) != old.change.difference:
                 yield one._replace(before=old.change.after)
 
 

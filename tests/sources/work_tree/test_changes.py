@@ -115,6 +115,15 @@ def test_an_edit_before_the_start_was_seen_is_the_turns_but_the_users_is_not(rep
     assert changed(second, since) == {"a.py": (1, 0), "b.py": (1, 0), "early.py": (1, 0)}
 
 
+def test_a_folder_of_the_last_turn_that_is_moved_at_once_is_this_turns(repo):
+    first = start(repo)
+    sh(repo, "mkdir new; echo n > new/n.py")
+    changed(first)
+    since = tick()
+    sh(repo, "mv new moved")
+    assert changed(start(repo, first), since) == {"new/n.py": (0, 1), "moved/n.py": (1, 0)}
+
+
 def test_a_change_has_its_time_and_a_deletion_keeps_its_first_bound(repo):
     turn = start(repo)
     sh(repo, f"{EDIT}; rm b.py")
