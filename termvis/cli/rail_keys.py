@@ -42,7 +42,7 @@ def _headline(view: View | None) -> tuple[object, ...]:
     if view is None:
         return ()
     host = view.frame.host
-    return host.state, host.since, host.detail if host.state.needs_user else ""
+    return host.state, host.verdict, host.flags, host.detail if host.state.needs_user else ""
 
 
 class RailKeys:

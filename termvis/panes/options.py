@@ -26,7 +26,7 @@ PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
 RESIZES = "@termvis-resizes"
 #: tmux's own, which we only read.
 MAIN_WIDTH = "main-pane-width"
-SURVEYED = (*ALL, TAB, STATUS, PLUGIN, SIDE, WIDTH, RESIZES, MAIN_WIDTH)
+SURVEYED = (*ALL, TAB, STATUS, SIDE, WIDTH, RESIZES, MAIN_WIDTH)
 
 
 class Request(NamedTuple):

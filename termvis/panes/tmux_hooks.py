@@ -22,5 +22,5 @@ REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in (*_ENTRIES, 
 
 def repairs(output: str) -> list[Command]:
     """`output` ends with that of SHOW. A `set-hook -g`, as in a tmux.conf that is reloaded, empties the whole array."""
-    shown = {line.rstrip(" \"'") for line in output.splitlines()[-len(SHOW) :]}
+    shown = {line.rstrip() for line in output.splitlines()[-len(SHOW) :]}
     return [command for entry, command in zip(_ENTRIES, INSTALL, strict=True) if entry in shown]

@@ -32,7 +32,8 @@ class Sidecar:
         souls, configurer = self._service.souls, self._service.configurer
         self._watcher = Watcher(tmux, souls, configurer.profiles, Clock())
         configurer.on_reload = self._watcher.survey_soon  # a rail may have to move
-        souls.listeners.append(Notices(souls, self._watcher).on_signal)
+        self._notices = Notices(souls, self._watcher)
+        souls.listeners.append(self._notices.on_signal)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
         self._installed = _installation()
         self._sockets: dict[str, os.stat_result] = {}
@@ -80,7 +81,7 @@ class Sidecar:
             if _installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
                 return _installation() is not None
-            is_idle = not self._service.clients and not self._watcher.is_busy
+            is_idle = not (self._service.clients or self._watcher.is_busy or self._notices.delivery.is_busy)
             if was_idle and is_idle:
                 # A launcher registers its host and then looks for us. So we vanish first, and then look for hosts.
                 self._stop_listening()

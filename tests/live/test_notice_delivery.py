@@ -10,6 +10,8 @@ from termvis.config.settings import Notify
 from termvis.panes.survey import Survey
 from termvis.sidecar.notices import delivery
 from termvis.sidecar.notices.delivery import Delivery, Notice
+from tests.live.test_all_day import claude, dialog
+from tests.live.test_settings import configure
 from tests.tmux_server import Terminal, until
 
 
@@ -91,3 +93,13 @@ def test_nobody_looks_at_a_locked_client(tmux):
     assert Survey.take(tmux.handle).is_looked_at("%0")
     tmux("lock-server")
     assert not Survey.take(tmux.handle).is_looked_at("%0")
+
+
+def test_the_sidecar_stays_until_its_notices_are_out(tmux, home):
+    configure(home, {"notify": {"command": "touch ~/begun; sleep 5; kill -0 $PPID && touch ~/done"}})
+    host = claude(tmux, "termvis", "run", "--")
+    host.reaches("idle")
+    host.paint(dialog())
+    until((home / "begun").exists)
+    tmux("kill-pane", "-t", host.pane)
+    until((home / "done").exists)

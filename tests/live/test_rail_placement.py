@@ -3,7 +3,8 @@
 import pytest
 
 from termvis.config import remembered
-from termvis.panes.rail import geometry
+from termvis.config.rail_size import Placement
+from termvis.panes.rail import geometry, layout
 from termvis.panes.survey import Survey
 from tests.live.test_all_day import IDLE, dialog, show, status
 from tests.live.test_good_guest import with_rail
@@ -184,3 +185,10 @@ def test_a_burst_of_resizes_leaves_the_users_split(tmux):
     for cols in (101, 241, 141, 201, 121, 261) * 3:
         tmux("resize-window", "-x", cols)
     until(lambda: status(tmux) and [arranged(tmux, pane) for pane in ("%0", other)] == [("right", 97)] * 2)
+
+
+def test_a_resize_before_the_sidecar_is_up_is_caught_up_with(tmux):
+    tmux("resize-window", "-x", 80)
+    layout.toggle(tmux.handle, "%0", lambda _: Placement())
+    tmux("resize-window", "-x", 160)
+    until(lambda: status(tmux) and arranged(tmux, "%0") == ("right", 119))

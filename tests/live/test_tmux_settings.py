@@ -10,7 +10,7 @@ from tests.live.test_all_day import dialog, show, status
 from tests.live.test_good_guest import with_rail
 from tests.live.test_launcher import shell  # noqa: F401 - a fixture
 from tests.live.test_rail_placement import arranged
-from tests.tmux_server import until
+from tests.tmux_server import holds, until
 
 HOST = "termvis tmux -- sh -c 'echo READ\"\"Y; read x; exit $x'"
 MEDDLING = """
@@ -111,8 +111,21 @@ def test_the_plugin_outlasts_the_last_session(tmux):
     tmux.termvis("plugin", "load")
     status(tmux)
     tmux("kill-session")
-    assert status(tmux) == []
-    assert Survey.take(tmux.handle).needs_sidecar
+    holds(lambda: tmux.sidecar_pids("main"), 3)
+    tmux("new-session", "-d")
+    show(tmux.puppet(name="claude", pane=tmux.window()), dialog(), "approval")
+
+
+def test_our_hooks_come_back_after_a_reload_and_the_users_stay(tmux):
+    def hooks():
+        return tmux("show-hooks", "-g", ";", "show-hooks", "-gw")
+
+    with_rail(tmux)
+    count = hooks().count("[7351]")
+    for event in ("client-attached", "window-layout-changed"):
+        tmux("set-hook", "-g", event, "set -g @mine 1")
+    until(lambda: hooks().count("[7351]") == count)
+    assert hooks().count("@mine") == 2
 
 
 @pytest.mark.parametrize("first", [True, False], ids=["first", "later"])

@@ -121,8 +121,12 @@ class RailPlacement:
         boxes = {pane.id: pane.box for pane in survey.panes.values() if pane.window == rail.window}
         configured = preferences.configured(host, soul.values)
         seen = _Seen(host.window, rail.window_size, boxes, configured, rail.options[options.RESIZES])
-        rows = rail.height if pair.side == "below" else STRIP_ROWS
-        kept = self._kept.setdefault(rail.id, _Kept(seen, seen, rows))
+        if (kept := self._kept.get(rail.id)) is None:
+            is_new = not host.options[options.STATE]  # as against one that an earlier sidecar has looked after
+            rows = rail.height if pair.side == "below" and not is_new else STRIP_ROWS
+            kept = self._kept[rail.id] = _Kept(seen, seen, rows)
+            if is_new and (pair.has_wrong_shape or pair.refit(rows)):  # a client attached while we were starting
+                kept.was_resized, kept.changed_at = True, self._clock()
         before, kept.latest = kept.latest, seen
         if seen.of(pair) == before.of(pair):
             kept.settled = seen if kept.changed_at == inf else kept.settled
@@ -159,14 +163,12 @@ def _must_move(pair: Pair, kept: _Kept) -> bool:
 
 def _has_lost_its_cell(pair: Pair, kept: _Kept) -> bool:
     """To another pane of its window."""
-    before, now, rail = list(kept.settled.boxes), list(kept.latest.boxes), pair.rail.id
-    return _was_swapped(pair, kept) and before.index(rail) != now.index(rail) and not _changed_sides(pair, kept)
+    return _was_swapped(pair, kept) and pair.rail.id in _moved(kept) and not _changed_sides(pair, kept)
 
 
 def _changed_sides(pair: Pair, kept: _Kept) -> bool:
     """With its own host, and nothing else has moved."""
-    moved = {pane for pane, other in zip(kept.settled.boxes, kept.latest.boxes, strict=True) if pane != other}
-    return moved == {pair.host.id, pair.rail.id} and pair.is_column and pair.neighbours == [pair.host]
+    return _moved(kept) == {pair.host.id, pair.rail.id} and pair.is_column and pair.neighbours == [pair.host]
 
 
 def _is_disturbed(pair: Pair, kept: _Kept) -> bool:
@@ -181,9 +183,12 @@ def _was_swapped(pair: Pair, kept: _Kept) -> bool:
     if before.keys() != now.keys() or pair.host.id not in now:
         return False
     is_same_layout = kept.was_resized or list(before.values()) == list(now.values())
-    return is_same_layout and any(
-        list(before).index(one.id) != list(now).index(one.id) for one in (pair.host, pair.rail)
-    )
+    return is_same_layout and bool(_moved(kept) & {pair.host.id, pair.rail.id})
+
+
+def _moved(kept: _Kept) -> set[str]:
+    """The panes that are in another cell, of a window that still has the same panes."""
+    return {pane for pane, other in zip(kept.settled.boxes, kept.latest.boxes, strict=True) if pane != other}
 
 
 def _heir(pair: Pair, kept: _Kept) -> str:

@@ -34,6 +34,7 @@ SHARE_S = 0.02
 EXITED_SHOWS_S = 1.0
 #: tmux refuses a command line of more than about 16 kB.
 COMMANDS_IN_A_CALL = 40
+_SURVEY = (*survey.COMMANDS, *tmux_hooks.SHOW)
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Watcher:
 
     @property
     def _plugin_loaded(self) -> bool:
-        return any(pane.options[options.PLUGIN] for pane in self.souls.survey.panes.values())
+        return self.souls.survey.plugin_loaded
 
     async def run(self) -> None:
         """Returns when the server has gone."""
@@ -133,7 +134,7 @@ class Watcher:
                 await self.ask([wakeup.WAIT], timeout=None)
             except TmuxError:
                 await asyncio.sleep(0.1)
-                if not await self._tolerate(survey.COMMANDS):  # or else only our client was killed
+                if not await self._tolerate(_SURVEY):  # or else only our client was killed
                     return
             # By then we are waiting again: a second ring with nobody waiting would cancel the first.
             self.survey_soon(0.02)
@@ -144,10 +145,10 @@ class Watcher:
 
     async def _survey(self) -> None:
         self._survey_at = inf
-        if output := await self._tolerate(survey.COMMANDS):
+        if output := await self._tolerate(_SURVEY):
             self.souls.survey = Survey(output)
             await self._take_in(self.souls.survey)
-            await self._tolerate(await self._rails.keep(self.souls.survey))
+            await self._tolerate([*await self._rails.keep(self.souls.survey), *tmux_hooks.repairs(output)])
             self._survey_at = min(self._survey_at, self._rails.due)
             self.souls.show_all()
         polling = any(not watch.pipe.is_read for watch in self.watches.values())
@@ -254,7 +255,7 @@ class Watcher:
                 output += await self.ask(commands[start : start + COMMANDS_IN_A_CALL])
             except TmuxError as error:
                 log.info("%s", error)
-                output += "" if commands is survey.COMMANDS else error.output
+                output += "" if commands is _SURVEY else error.output
                 self.survey_soon(0.1)
         return output
 
