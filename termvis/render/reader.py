@@ -92,7 +92,10 @@ class Reader:
         elif it.kind == Kind.HOST_ERROR:
             yield say.about(say("read.host.error", host=host), detail)
         elif it.kind == Kind.HOST_FLAG:
-            yield say.about(say("read.hazard", hazard=say.term("flag", it.values.get("flag"))), detail)
+            yield say.about(
+                say("read.hazard", hazard=say.term("flag", it.values.get("flag"))),
+                text(it.values.get("command")) or detail,
+            )
         elif it.is_failure:
             yield say.about(say("read.failed", outcome=self._outcome(it)), detail)
         elif it.kind == Kind.TOOL_SUCCESS and it.is_check:

@@ -8,6 +8,8 @@ from termvis.soul_bios.signals import Kind, SignalEvent, signal
 
 #: `user.interrupt`, `user.deny` and `host.error` have said as much.
 _TOLD_ALREADY = (Verdict.STOPPED, Verdict.ERROR)
+#: A command has a key of its own, since less of it is stored or sent to a model than of other text.
+_ABOUT_A_COMMAND = ("passed", "checkRuns", "checkUnseen", Flag.DESTRUCTIVE)
 #: These can rise while the host works.
 _EARLY_FLAGS = (Flag.LOOP, Flag.DESTRUCTIVE, Flag.COLLISION, Flag.CONTEXT)
 
@@ -23,7 +25,8 @@ def with_verdict(signals: list[SignalEvent], before: Assessment, after: Assessme
     told = [replace(one, payload=one.payload | judged) if one.kind == Kind.TURN_COMPLETE else one for one in signals]
     for flag in _EARLY_FLAGS:
         if flag in after.flags and flag not in before.flags:
-            told.append(signal(Kind.HOST_FLAG, now, flag=flag.value, text=after.flags[flag]))
+            evidence = {"command" if flag in _ABOUT_A_COMMAND else "text": after.flags[flag]}
+            told.append(signal(Kind.HOST_FLAG, now, flag=flag.value, **evidence))
     is_told = any(one.kind == Kind.TURN_COMPLETE for one in signals) or after.verdict in (None, *_TOLD_ALREADY)
     if after.verdict is not before.verdict and (not is_told or before.verdict is Verdict.LIMITED):
         told.append(signal(Kind.HOST_VERDICT, now, **judged))

@@ -61,7 +61,7 @@ def test_ten_hosts_are_noticed_and_jump_visits_the_waiting_ones_in_order(tmux):
         (one.pane, "claude", one.state) for one in hosts
     }
     assert (len(rows), [row["pane"] for row in rows if row["unseen"]]) == (10, [hosts[4].pane])
-    assert (tmux.format("%0", "#{@termvis-status}"), tmux.format(hosts[7].pane, "#{@termvis-tab}")) == ("▲3 ✓1", "▲")
+    assert (tmux.format("%0", "#{@termvis-status}"), tmux.format(hosts[7].pane, "#{@termvis-tab}")) == ("▲3 ◇1", "▲")
     assert tmux.format("%0", "#{@termvis-tab}#{@termvis-state}") == ""
     assert "1" not in tmux("list-panes", "-a", "-F", "#{pane_pipe}")
     assert len(tmux.termvis("status").stdout.splitlines()) == 11

@@ -92,7 +92,9 @@ class Phrases:
             return self.about(text(event.kind), text(values.get("text")))
         if event.kind in (Kind.HOST_VERDICT, Kind.HOST_FLAG):
             group = event.kind.removeprefix("host.")
-            return self.about(self.term(group, values.get(group)), text(values.get("text"))) or self(key)
+            return self.about(
+                self.term(group, values.get(group)), text(values.get("command") or values.get("text"))
+            ) or self(key)
         if event.kind.startswith("tool."):
             return self.about(self.subject(values), self.counts(values)) or self(key)
         if event.kind == Kind.TURN_COMPLETE and (seconds := number(values.get("seconds"))):

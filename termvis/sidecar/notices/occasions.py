@@ -31,8 +31,8 @@ class Occasions:
         kind, detail = signal.kind, str(signal.payload.get("command") or signal.payload.get("text") or "")
         if kind == Kind.USER_SUBMIT:
             self._told_in_turn = set()
-        elif kind == Kind.TOOL_FAILURE and "check" in signal.payload and Flag.LOOP not in host.flags:
-            self._told_failing -= {name for name in host.failing if name in detail or not detail}
+        elif kind == Kind.TOOL_FAILURE and "check" in signal.payload:
+            self._told_failing = set()  # it was tried again, so how it went is news
         if kind in _DIALOGS:
             yield Occasion(kind, say.about(say(_DIALOGS[Kind(kind)], host=host.name), detail), is_whole=True)
         elif kind == Kind.HOST_ERROR and host.verdict is not Verdict.LIMITED:
