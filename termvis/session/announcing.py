@@ -19,7 +19,7 @@ def with_verdict(signals: list[SignalEvent], before: Assessment, after: Assessme
     judged = {
         "verdict": str(after.verdict or ""),
         "flags": list(map(str, after.flags)),
-        "text": next(iter(after.subjects), ""),
+        "command" if after.reason in _ABOUT_A_COMMAND else "text": next(iter(after.subjects), ""),
     }
     judged = {key: value for key, value in judged.items() if value != ""}
     told = [replace(one, payload=one.payload | judged) if one.kind == Kind.TURN_COMPLETE else one for one in signals]

@@ -154,7 +154,8 @@ def test_one_notice_for_each_call_and_none_while_looking_or_muted(tmux, home):
     until(lambda: tmux.sidecar_pids("main") not in (old, []) and status(tmux))
     show(host, WORKING, "working")
     show(host, dialog("ls"), "approval")
-    assert log.read_text().splitlines() == [f"approval.pending {said}", "turn.complete [main:1] claude finished"]
+    ended = f"turn.complete [main:1] {home.name} (claude): unknown, some of its earlier work was not seen"
+    assert log.read_text().splitlines() == [f"approval.pending {said}", ended]
 
 
 def test_a_notice_command_that_fails_is_reported_in_the_rail(tmux, home):
