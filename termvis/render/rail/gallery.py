@@ -56,7 +56,8 @@ class Gallery:
     def _rail(self, name: str, settings: Settings, cols: int, rows: int, steps: int) -> Tile:
         view, cols = _sample(steps), min(cols, self._cols)
         lines = Rail(self._environ, settings).lines(view, view.frame.ts + _STEP_S, cols, rows)
-        return [fit(cells(f" {name}, {cols}x{rows}"), cols), *lines]
+        title = f" {name}, {cols}x{rows}"
+        return [fit(cells(title if len(title) <= cols else name), cols), *lines]
 
     def _shelves(self, tiles: list[Tile]) -> Iterator[str]:
         while tiles:
