@@ -247,6 +247,8 @@ class Security(Section):
     """The folders from which such a client may have images read. Relative ones start at the project."""
     trusted_plugins: tuple[Name, ...] = ()
     """The plugins to load, by the names of their entry points."""
+    host_logs: bool = True
+    """Read the session logs that the hosts write, for their commands, replies and plans. Nothing of them is stored."""
 
 
 @dataclass(frozen=True)

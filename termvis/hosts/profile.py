@@ -14,6 +14,7 @@ from termvis.errors import TermvisError
 from termvis.hosts import catalog
 from termvis.hosts.fragments import Fragments
 from termvis.hosts.hook_rules import HookRule
+from termvis.hosts.log_rules import LogFormat
 from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, check_pattern, compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.system.files import read_text
@@ -24,7 +25,7 @@ TranscriptShape = Literal["last_block", "last_head"]
 DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
 Region = Literal[TextRegion, TranscriptShape, DialogShape]
 #: What a host that extends another does not take from it.
-_NOT_INHERITED = ("programs", "frame_host")
+_NOT_INHERITED = ("programs", "frame_host", "log")
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ class Profile(Table):
     entries: tuple[EntryRule, ...] = ()
     context: tuple[ContextRule, ...] = ()
     hooks: tuple[HookRule, ...] = ()
+    log: LogFormat | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import BaseObserver, ObservedWatch
 
 #: Editors save in several steps.
 SETTLE_S = 0.03
@@ -17,27 +17,53 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 ]  # fmt: skip
 
 
+class _Folders:
+    """One observer for all FileWatchers, and one watch for each folder, since each watch costs two threads."""
+
+    def __init__(self) -> None:
+        self._observer: BaseObserver | None = None
+        self._watches: dict[str, tuple[int, ObservedWatch, set[FileWatcher]]] = {}
+
+    def add(self, folder: str, watcher: "FileWatcher") -> None:
+        inode, watchers = os.stat(folder).st_ino, {watcher}
+        if self._observer is None:
+            self._observer = Observer()
+            self._observer.start()
+        if known := self._watches.get(folder):
+            watchers |= known[2]
+            if known[0] != inode:  # it was made anew
+                self._observer.unschedule(self._watches.pop(folder)[1])
+        for one in watchers:
+            self._watches[folder] = inode, self._observer.schedule(one, folder, event_filter=_CHANGES), watchers
+
+    def remove(self, watcher: "FileWatcher", keep: Collection[str] = ()) -> None:
+        for folder, (_, watch, watchers) in list(self._watches.items()):
+            if self._observer and watcher in watchers and folder not in keep:
+                watchers.remove(watcher)
+                self._observer.remove_handler_for_watch(watcher, watch)
+                if not watchers:
+                    self._observer.unschedule(self._watches.pop(folder)[1])
+
+
+_FOLDERS = _Folders()
+
+
 class FileWatcher(events.FileSystemEventHandler):
     """Calls back, in the event loop, soon after one of the paths, or something directly inside one, has changed."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._loop, self._on_change = asyncio.get_running_loop(), on_change
-        self._observer = Observer()
-        self._watches: dict[tuple[str, int], ObservedWatch] = {}
         self._paths: frozenset[str] = frozenset()
         self._folders: frozenset[str] = frozenset()
         self._pending = False
-        self._observer.start()
 
     def follow(self, paths: Collection[str]) -> None:
         """In place of the earlier ones. They need not exist yet. Raises OSError at the system's limit on watches."""
         self._paths = frozenset(paths) | frozenset(map(os.path.realpath, paths))
         self._folders = frozenset(map(_nearest_folder, self._paths))
-        folders = {(folder, os.stat(folder).st_ino) for folder in self._folders}
-        for gone in self._watches.keys() - folders:
-            self._observer.unschedule(self._watches.pop(gone))
-        for new in folders - self._watches.keys():
-            self._watches[new] = self._observer.schedule(self, new[0], event_filter=_CHANGES)
+        _FOLDERS.remove(self, keep=self._folders)
+        for folder in self._folders:
+            _FOLDERS.add(folder, self)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         if not self._pending and self._matters(event):
@@ -45,7 +71,7 @@ class FileWatcher(events.FileSystemEventHandler):
             self._loop.call_soon_threadsafe(self._loop.call_later, SETTLE_S, self._call_back)
 
     def stop(self) -> None:
-        self._observer.stop()
+        _FOLDERS.remove(self)
 
     def _matters(self, event: events.FileSystemEvent) -> bool:
         if isinstance(event, events.DirModifiedEvent):  # on macOS, the only word of a new folder inside a watched one

@@ -59,9 +59,9 @@ class Processes:
         for member in waiting:
             if len(waiting) <= _MAX_DEPTH and (found := self.get(member)) and found.group == group:
                 yield member
-                waiting += self._children(member)[:8]
+                waiting += self.children(member)[:8]
 
-    def _children(self, pid: int) -> list[int]:
+    def children(self, pid: int) -> list[int]:
         if self._procfs:
             return [int(child) for child in _read(f"/proc/{pid}/task/{pid}/children").split()]
         return [child for child, (process, _) in self._listing.items() if process.parent == pid]

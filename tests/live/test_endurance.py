@@ -71,7 +71,7 @@ def test_a_supervisor_that_is_killed_while_its_sidecar_starts(tmux):
 
     def successor():
         processes = Processes()
-        children = processes._children(supervisor)
+        children = processes.children(supervisor)
         return next((pid for pid in children if pid != first and "termvis.sidecar.main" in processes.arguments(pid)), 0)
 
     os.kill(orphan := until(successor, every=0), signal.SIGSTOP)

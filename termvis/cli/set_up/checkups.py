@@ -22,6 +22,7 @@ from termvis.render.pictures.capabilities import Output, probe
 from termvis.render.pictures.engines import find_chafa
 from termvis.sidecar.address import RPC, is_listening, located
 from termvis.sidecar.client import Client
+from termvis.sources.logs import health
 
 
 class Finding(NamedTuple):
@@ -42,6 +43,7 @@ def checkups() -> Iterator[Finding]:
         ("chafa", lambda: _chafa(settings)),
         ("config", lambda: _configuration(loaded)),
         ("hosts", _hosts),
+        ("logs", lambda: _logs(settings)),
         ("provider", lambda: _provider(settings)),
         ("sidecar", _sidecar),
     ):
@@ -119,6 +121,22 @@ def _hosts() -> Iterator[Finding]:
         yield Finding(
             "hooks", "ok" if state == "installed" else "note" if state == "absent" else "warn", f"{host}: {detail}", fix
         )
+
+
+def _logs(settings: Settings) -> Iterator[Finding]:
+    if not settings.security.host_logs:
+        yield Finding("logs", "note", "not read, so more verdicts are unknown", "set security.hostLogs to true")
+        return
+    for name, host in profile.load_all()[0].items():
+        try:
+            path, problem = (host.log and health.misfit(host.log)) or ("", "")
+        except OSError as error:
+            path, problem = error.filename, f"it cannot be read: {error.strerror}"
+        if problem:
+            fix = "upgrade termvis; until then, that host's verdicts rest on its screen"
+            yield Finding("logs", "warn", f"{name}: {path}: {problem}", fix)
+        elif path:
+            yield Finding("logs", "ok", f"{name}: its latest log is understood")
 
 
 def _provider(settings: Settings) -> Iterator[Finding]:

@@ -1,0 +1,131 @@
+"""Which log is this host's, where only its prompts can tell.
+
+The host's own log gains each prompt that its screen shows. So if only one log in the folder has gained it by the time
+that the host must have written it, that is the one. If two have, nothing is known.
+"""
+
+import os
+from collections.abc import Generator
+from math import inf
+
+from termvis.hosts.tables import compiled
+from termvis.session.report import Prompt
+from termvis.sources.logs.conversation import FILE_TIME_SLACK_S, Conversation
+from termvis.sources.logs.process import HostProcesses
+from termvis.sources.logs.prompts import Sighting, shows
+from termvis.sources.logs.store import Store
+from termvis.sources.logs.turns import Turns
+
+#: A host has logged its prompt this long after the screen has shown it.
+WRITTEN_S = 0.7
+
+
+class PromptTie:
+    def __init__(self, store: Store, host: HostProcesses, turns: Turns) -> None:
+        self._store, self._host, self._turns, self._folder = store, host, turns, _working_folder(store, host)
+        self.log: Conversation | None = None
+        self.was_wrong = False  # what the log has told so far may be another host's
+        self.doubt = "no prompt has been seen yet"
+        self._sighting: Sighting | None = None  # that the latest search was for
+        self._candidates: dict[str, Conversation] | None = None  # while that search goes on
+        self._is_new = False  # the tie was made by that search
+        self._found: set[Sighting] = set()
+
+    @property
+    def is_searching(self) -> bool:
+        return self._candidates is not None
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the log has every prompt that the screen has shown in this turn."""
+        return self.log is not None and self._found >= set(self._turns.sightings)
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.is_searching and not self.is_confirmed
+
+    def check(self, now: float) -> Generator[None, None, Conversation | None]:
+        """Reads the log that is tied, and looks for a better one at the start of each turn."""
+        if self.log:
+            yield from self.log.read(now)
+        if (first := next(iter(self._turns.sightings), None)) and first != self._sighting:
+            self._sighting, self._candidates, self._is_new, self._found = first, {}, False, set()
+        if self.log and self._turns.is_open and self._has_gained_prompt_unseen(self.log):
+            self.let_go("it gained a prompt that was not typed here")
+        if self._sighting and self._candidates is not None:
+            others = yield from self._search(self._sighting, self._candidates, now)
+            self._decide(self._sighting, others, now)
+        return self.log
+
+    def deliverable(self) -> int:
+        """How much of what the log holds is this host's: all before the first prompt that the screen has not shown."""
+        turns, held = self._turns, self.log.held if self.log else []
+        for place, report in enumerate(held):
+            if isinstance(prompt := report.news, Prompt):
+                seen = {one for one in turns.sightings if report.at >= one.earliest and shows(one.text, prompt.text)}
+                self._found |= seen
+                # A screen can miss a prompt, or show only the slash command that stands for it.
+                is_of_turn = turns.has_ended and self.is_confirmed and turns.earliest <= report.at <= turns.ended_at
+                if not seen and not is_of_turn:
+                    return place
+        return len(held)
+
+    def let_go(self, doubt: str) -> None:
+        self.log, self.doubt = None, doubt
+
+    def _has_gained_prompt_unseen(self, log: Conversation) -> bool:
+        return any(isinstance(report.news, Prompt) and report.at < self._turns.earliest for report in log.held)
+
+    def _search(
+        self, sighting: Sighting, candidates: dict[str, Conversation], now: float
+    ) -> Generator[None, None, list[Conversation]]:
+        """The other logs of this folder that have gained the prompt. One that is too long to search may have."""
+        for key in self._store.changed_since(sighting.earliest - FILE_TIME_SLACK_S):
+            if key and key not in candidates:
+                candidates[key] = Conversation(self._store, key, sighting.earliest, self._folder)
+            yield
+        found = []
+        for key, one in list(candidates.items()):
+            if not (self.log and self.log.key == key) and not one.reader.is_subagent:
+                yield from one.read(now)
+                has_it = sighting.among(one.held) is not None or not one.reaches_back
+                found += [one] * (has_it and one.is_in(self._folder) and not one.reader.is_subagent)
+                if not has_it:
+                    one.skip_to(len(one.held))
+        return found
+
+    def _decide(self, sighting: Sighting, others: list[Conversation], now: float) -> None:
+        rivalry = "another log in this folder gained the same prompt at the same time"
+        if self._is_new:
+            if others:  # ours may have been slow
+                self.was_wrong, self._candidates = True, None
+                self.let_go(rivalry)
+        elif (self.log and sighting._replace(latest=inf).among(self.log.held) is not None) or sighting in self._found:
+            # A log with earlier prompts is another host's, as before. One that begins here may be ours, after /new.
+            if any(one.earlier_prompt_at == -inf and one.past_at == inf for one in others):
+                self.let_go(rivalry)
+            self._candidates = None
+        elif len(others) > 1:
+            self._candidates = None
+            self.let_go(rivalry)
+        elif others and now >= sighting.seen_at + WRITTEN_S:
+            self._tie(sighting, others[0])
+        if now > sighting.latest:
+            self.doubt = "no log in this folder gained the latest prompt" if self.is_undecided else self.doubt
+            self._candidates = None
+
+    def _tie(self, sighting: Sighting, log: Conversation) -> None:
+        is_anothers = self._turns.was_at_rest(log.earlier_prompt_at)
+        place = sighting.among(log.held)
+        if place is None or (not sighting.is_distinct and (is_anothers or not self._host.is_known)):
+            self._candidates = None
+            self.let_go("the one log that may have gained the latest prompt could be another host's")
+        else:
+            log.skip_to(place)
+            self.log, self._is_new = log, True
+
+
+def _working_folder(store: Store, host: HostProcesses) -> str:
+    pattern = store.log.folder_argument
+    named = compiled(pattern).search(host.arguments) if pattern else None
+    return os.path.normpath(os.path.join(host.folder, named[1])) if named and named.lastindex else host.folder
