@@ -11,11 +11,16 @@ from termvis.sources.logs.process import HostProcesses
 from termvis.sources.logs.store import Store
 
 
+_BY_HOOK = "a hook has named it"
+
+
 class CertainTie:
     def __init__(self, store: Store, host: HostProcesses) -> None:
         self._store, self._host = store, host
         self._pid_file, self._pid, self._search = "", 0, store.log.pid_file and Search(store.log.pid_file)
         self._named: tuple[Hint, str | None] = Hint(), None
+        self._hint: Hint | None = None
+        self._is_outdated = False
         self._open: dict[str, Conversation] = {}
         self.named_at = inf  # since when the session has been known, which may be long before its log is written
         self.how = ""  # "" while nothing is certain
@@ -32,11 +37,18 @@ class CertainTie:
             self.how = "its process holds it open"
             return key
         else:
-            self.how = "a hook has named it" if hint else ""
+            if hint and hint != self._hint:
+                self._hint, self._is_outdated = hint, False
+            hint = None if self._is_outdated else self._hint
+            self.how = _BY_HOOK if hint else ""
         self.named_at = now if hint and hint != self._named[0] else self.named_at
         if hint and (hint != self._named[0] or not self._named[1]):
             self._named = hint, self._store.of_session(hint.session_id, hint.log_path)
         return self._named[1] if hint else None
+
+    def doubt_hook(self) -> None:
+        """Not every hook names the session, so the user may have left the one that was last named."""
+        self._is_outdated |= self.how == _BY_HOOK
 
     def _session_of_process(self, now: float) -> Generator[None, None, str]:
         if not (lookup := self._store.log.pid_file) or not self._search:

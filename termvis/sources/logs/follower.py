@@ -9,7 +9,7 @@ from termvis.session.report import CaughtUp, Command, Following, NewConversation
 from termvis.sources.logs import process
 from termvis.sources.logs.certain_tie import CertainTie
 from termvis.sources.logs.conversation import Conversation
-from termvis.sources.logs.prompt_tie import PromptTie
+from termvis.sources.logs.prompt_tie import WRITTEN_S, PromptTie
 from termvis.sources.logs.reader import LOG
 from termvis.sources.logs.store import Store, store_of
 from termvis.sources.logs.turns import WINDOW_S, Turns
@@ -71,7 +71,9 @@ class Follower:
         waits = self._catch_up(now, is_last)
         is_awaited = self._log is None and now < max(self._young_until, self._turns.earliest + 3 * WINDOW_S)
         polls = waits or is_awaited or (self._ties is not None and self._ties[2].is_searching and not self._error)
-        self.due = min(now + POLL_S if polls else inf, self._log.reader.due if self._log and not self._error else inf)
+        self.due = now + POLL_S if polls else inf
+        if self._log and self._ties and not self._error:
+            self.due = min(self.due, self._log.reader.due, inf if self._ties[1].how else self._ties[2].due)
 
     def stop(self) -> None:
         self._set_following(False)
@@ -123,6 +125,10 @@ class Follower:
         is_live = turns.is_open or self._caught_up_at < turns.ended_at
         since = turns.earliest if is_live else now - WINDOW_S
         floor = max(self._since, turns.earlier_ended_at if is_live else turns.ended_at)
+        if self._log and is_live and turns.sightings and now > turns.sightings[0].seen_at + WRITTEN_S:
+            yield from self._log.read(settled_by)
+            if self._news_at <= turns.earlier_ended_at and not self._log.held:
+                certain.doubt_hook()
         key = yield from certain.find(self._subject.session.hint, max(floor, since), now)
         if not certain.how:
             self._log = yield from by_prompt.check(settled_by)
@@ -135,13 +141,9 @@ class Follower:
             log = Conversation(store, key, max(floor, since), self._subject.folder)
             yield from log.read(settled_by)
             self._log, self._not_ours = (self._log, key) if log.reader.is_subagent else (log, "")
-        if by_prompt.was_wrong:
-            by_prompt.was_wrong, self._told_key = False, ""
-            self._miss(by_prompt.doubt)
-            self._say(NewConversation(has_past=True))
         if self._log:
             yield from self._log.read_beside(now)
-            yield from self._tell(self._log, len(self._log.held) if certain.how else by_prompt.deliverable())
+            yield from self._tell(self._log, len(self._log.held) if certain.how else by_prompt.deliverable(settled_by))
 
     def _tell(self, log: Conversation, count: int) -> Iterator[None]:
         if log.key != self._told_key:
@@ -157,11 +159,19 @@ class Follower:
         for report in log.take(count):
             self._has_told_prompt |= isinstance(report.news, Prompt)
             self._has_told_command |= isinstance(report.news, Command)
-            self._deliver([report])
+            if not self._would_begin_turn_again(report):
+                self._deliver([report])
             yield
         if gap:
             self._miss(gap)
             self._set_following(False)
+
+    def _would_begin_turn_again(self, report: Report) -> bool:
+        """A prompt that only the log has, and that is read when its turn is over."""
+        turn = self._subject.session.turn
+        if not isinstance(report.news, Prompt) or turn is None or turn.ended_at is None:
+            return False
+        return report.at <= turn.ended_at and all(LOG in prompt.sources for prompt in turn.prompts)
 
     def _catch_up(self, now: float, is_last: bool) -> bool:
         """Returns whether it is still waiting for the log. `now` is when the reading began."""

@@ -14,21 +14,22 @@ from termvis.sources.logs.conversation import FILE_TIME_SLACK_S, Conversation
 from termvis.sources.logs.process import HostProcesses
 from termvis.sources.logs.prompts import Sighting, shows
 from termvis.sources.logs.store import Store
-from termvis.sources.logs.turns import Turns
+from termvis.sources.logs.turns import WINDOW_S, Turns
 
-#: A host has logged its prompt this long after the screen has shown it.
+#: A host that has ended its turn has logged the prompt this long after the screen showed it. A busy one may be slower.
 WRITTEN_S = 0.7
+#: A screen that has not shown a prompt this long after it was logged has missed it.
+MISSED_S = 1.2
 
 
 class PromptTie:
     def __init__(self, store: Store, host: HostProcesses, turns: Turns) -> None:
         self._store, self._host, self._turns, self._folder = store, host, turns, _working_folder(store, host)
         self.log: Conversation | None = None
-        self.was_wrong = False  # what the log has told so far may be another host's
-        self.doubt = "no prompt has been seen yet"
+        self.due = inf  # when more may be deliverable
+        self.doubt = "no prompt has been seen yet, by which to find it"
         self._sighting: Sighting | None = None  # that the latest search was for
         self._candidates: dict[str, Conversation] | None = None  # while that search goes on
-        self._is_new = False  # the tie was made by that search
         self._found: set[Sighting] = set()
 
     @property
@@ -40,16 +41,12 @@ class PromptTie:
         """Whether the log has every prompt that the screen has shown in this turn."""
         return self.log is not None and self._found >= set(self._turns.sightings)
 
-    @property
-    def is_undecided(self) -> bool:
-        return self.is_searching and not self.is_confirmed
-
     def check(self, now: float) -> Generator[None, None, Conversation | None]:
         """Reads the log that is tied, and looks for a better one at the start of each turn."""
         if self.log:
             yield from self.log.read(now)
         if (first := next(iter(self._turns.sightings), None)) and first != self._sighting:
-            self._sighting, self._candidates, self._is_new, self._found = first, {}, False, set()
+            self._sighting, self._candidates, self._found = first, {}, set()
         if self.log and self._turns.is_open and self._has_gained_prompt_unseen(self.log):
             self.let_go("it gained a prompt that was not typed here")
         if self._sighting and self._candidates is not None:
@@ -57,16 +54,18 @@ class PromptTie:
             self._decide(self._sighting, others, now)
         return self.log
 
-    def deliverable(self) -> int:
+    def deliverable(self, now: float) -> int:
         """How much of what the log holds is this host's: all before the first prompt that the screen has not shown."""
-        turns, held = self._turns, self.log.held if self.log else []
+        turns, held, self.due = self._turns, self.log.held if self.log else [], inf
         for place, report in enumerate(held):
             if isinstance(prompt := report.news, Prompt):
                 seen = {one for one in turns.sightings if report.at >= one.earliest and shows(one.text, prompt.text)}
                 self._found |= seen
                 # A screen can miss a prompt, or show only the slash command that stands for it.
-                is_of_turn = turns.has_ended and self.is_confirmed and turns.earliest <= report.at <= turns.ended_at
-                if not seen and not is_of_turn:
+                latest = min(turns.ended_at, inf if turns.sightings else turns.began_at + WINDOW_S)
+                is_of_turn = self.is_confirmed and turns.earliest <= report.at <= latest
+                if not seen and not (is_of_turn and (turns.has_ended or now >= report.at + MISSED_S)):
+                    self.due = report.at + MISSED_S if is_of_turn else inf
                     return place
         return len(held)
 
@@ -96,11 +95,8 @@ class PromptTie:
 
     def _decide(self, sighting: Sighting, others: list[Conversation], now: float) -> None:
         rivalry = "another log in this folder gained the same prompt at the same time"
-        if self._is_new:
-            if others:  # ours may have been slow
-                self.was_wrong, self._candidates = True, None
-                self.let_go(rivalry)
-        elif (self.log and sighting._replace(latest=inf).among(self.log.held) is not None) or sighting in self._found:
+        is_written = now > sighting.latest or (self._turns.has_ended and now >= sighting.seen_at + WRITTEN_S)
+        if (self.log and sighting._replace(latest=inf).among(self.log.held) is not None) or sighting in self._found:
             # A log with earlier prompts is another host's, as before. One that begins here may be ours, after /new.
             if any(one.earlier_prompt_at == -inf and one.past_at == inf for one in others):
                 self.let_go(rivalry)
@@ -108,21 +104,20 @@ class PromptTie:
         elif len(others) > 1:
             self._candidates = None
             self.let_go(rivalry)
-        elif others and now >= sighting.seen_at + WRITTEN_S:
-            self._tie(sighting, others[0])
-        if now > sighting.latest:
-            self.doubt = "no log in this folder gained the latest prompt" if self.is_undecided else self.doubt
+        elif others and is_written:
             self._candidates = None
+            self._tie(sighting, others[0])
+        elif now > sighting.latest:
+            self._candidates, self.doubt = None, "no log in this folder gained the latest prompt"
 
     def _tie(self, sighting: Sighting, log: Conversation) -> None:
         is_anothers = self._turns.was_at_rest(log.earlier_prompt_at)
         place = sighting.among(log.held)
         if place is None or (not sighting.is_distinct and (is_anothers or not self._host.is_known)):
-            self._candidates = None
             self.let_go("the one log that may have gained the latest prompt could be another host's")
         else:
             log.skip_to(place)
-            self.log, self._is_new = log, True
+            self.log = log
 
 
 def _working_folder(store: Store, host: HostProcesses) -> str:
