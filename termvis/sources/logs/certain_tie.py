@@ -10,7 +10,6 @@ from termvis.sources.logs.lookups import Search
 from termvis.sources.logs.process import HostProcesses
 from termvis.sources.logs.store import Store
 
-
 _BY_HOOK = "a hook has named it"
 
 

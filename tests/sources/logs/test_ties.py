@@ -48,9 +48,13 @@ def test_a_twin_that_nobody_watches_counts(desk, host):
 
 @pytest.mark.parametrize(
     ("host", "variable", "value"),
-    [("codex", "CODEX_HOME", ".codex"), ("gemini", "GEMINI_CLI_HOME", ""), ("opencode", "XDG_DATA_HOME", ".local/share"),
-     ("opencode", "OPENCODE_DB", ".local/share/opencode/opencode.db")],
-)  # fmt: skip
+    [
+        ("codex", "CODEX_HOME", ".codex"),
+        ("gemini", "GEMINI_CLI_HOME", ""),
+        ("opencode", "XDG_DATA_HOME", ".local/share"),
+        ("opencode", "OPENCODE_DB", ".local/share/opencode/opencode.db"),
+    ],
+)
 def test_a_log_is_looked_for_where_the_hosts_own_variables_put_it(desk, host, variable, value):
     elsewhere = desk.home / "else [where]"
     own, watched = desk.log(host, elsewhere), desk.watch(host, environment={variable: str(elsewhere / value)})
