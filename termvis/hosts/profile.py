@@ -24,6 +24,7 @@ TextRegion = Literal["title", "report", "transcript", "draft", "footer", "dialog
 TranscriptShape = Literal["last_block", "last_head"]
 DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
 Region = Literal[TextRegion, TranscriptShape, DialogShape]
+CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
 #: What a host that extends another does not take from it.
 _NOT_INHERITED = ("programs", "frame_host", "log")
 
@@ -104,6 +105,16 @@ class ContextRule(Table):
 
 
 @dataclass(frozen=True)
+class Cue(Table):
+    """Something that the screen says about the conversation as a whole."""
+
+    name: str
+    means: CueMeaning
+    match: dict[Region, Pattern]
+    seen: str = ""
+
+
+@dataclass(frozen=True)
 class Profile(Table):
     version: Literal[1]
     name: str = catalog.GENERIC
@@ -116,6 +127,9 @@ class Profile(Table):
     details: tuple[Detail, ...] = ()
     rules: tuple[Rule, ...] = ()
     entries: tuple[EntryRule, ...] = ()
+    heading_rows: int = 0
+    hands_back_prompt: bool = False
+    cues: tuple[Cue, ...] = ()
     context: tuple[ContextRule, ...] = ()
     hooks: tuple[HookRule, ...] = ()
     log: LogFormat | None = None

@@ -32,7 +32,7 @@ class Observer:
     def __init__(
         self, profile: Profile, generic: Profile, name: str, now: float, wall: Callable[[float], float] = float
     ) -> None:
-        self.screen = ScreenSource(profile, generic, name, now)
+        self.screen = ScreenSource(profile, generic, name, now, wall)
         self.folder = ""  # of the project
         self._reconciler, self._wall = Reconciler(is_agent=bool(profile.entries or profile.input_boxes)), wall
         self._since = wall(now)

@@ -1,110 +1,148 @@
-"""Which of the entries on an agent's screen are new."""
+"""The news in an agent's transcript. A new entry is news in a turn; outside one it is history, or was scrolled to."""
 
-from dataclasses import replace
-from itertools import takewhile
+from math import inf
 
-from termvis.sources.screen.scroll import Position, Scroll
-from termvis.sources.screen.transcript import Entry
+from termvis.data.screen import Rows
+from termvis.hosts.profile import CueMeaning
+from termvis.session.report import Command, Interruption, NewConversation, News, StateChange, Upkeep
+from termvis.soul_bios.context import State
+from termvis.sources.screen.differ import Differ, View
+from termvis.sources.screen.look import AT_REST, Look
+from termvis.sources.screen.regions import above_screen
+from termvis.sources.screen.transcript import Entry, entries
 
-REMEMBERED = 100
-#: Above a running command, and folded away with it.
-HEADING_ROWS = 2
+#: How long a host may take to act on what the user has sent: to start work, or to show another conversation.
+RESPONSE_S = 2.0
+MAX_TALLY = 50
+
+
+class _Request:
+    """The user has just asked for something if its cue has just come or gone, as a title or a typed command does."""
+
+    def __init__(self, means: CueMeaning) -> None:
+        self.shows, self.changed_at = "", -inf
+        self._means: CueMeaning = means
+
+    def is_recent(self, look: Look) -> bool:
+        found = look.cue(self._means)
+        shows = found.re.pattern if found else ""
+        if shows != self.shows and (found or look.transcript is not None):
+            self.shows, self.changed_at = shows, look.at
+        return look.at - self.changed_at < RESPONSE_S
 
 
 class Conversation:
-    """An agent's entries so far. Hosts scroll, fold, cover and repaint them, so each view is aligned with these."""
-
     def __init__(self) -> None:
-        self._known: list[Entry] = []  # with their rows on the scroll's scale
-        self._tail = 0  # how many of the last known entries the last view ended with
-        self._scroll = Scroll()
+        self.is_used = False  # something has happened in it, as far as we have told
+        self.missed_something = False  # at the last look
+        self._differ, self._view, self._last_row = Differ(redraws=True), View([], 0), ""
+        self._clear, self._resume = _Request("clears"), _Request("resumes")
+        self._opened_at = inf  # when it first showed
+        self._held: list[tuple[float, Entry]] = []  # which showed while the host looked idle, and until when
+        self._is_in_upkeep = False
+        self._unfinished: list[Entry] = []  # the commands that a tally may be about
+        self._prompt: Entry | None = None  # of this turn
 
-    def news(self, view: list[Entry], transcript: str, may_page_back: bool, repainting: bool) -> list[Entry]:
-        """The tools that have ended, then the entries that follow all that are known."""
-        position, gone = self._scroll.see(transcript, may_page_back and not repainting), 0
-        if position is Position.PAGED_BACK:
+    @property
+    def due(self) -> float:
+        return self._held[0][0] if self._held else inf
+
+    def see(self, look: Look, passed: Rows) -> list[News]:
+        self.missed_something = False
+        news = self._cleared(look) + self._upkeep(look)
+        resumes = look.is_at_rest and self._resume.is_recent(look)
+        if look.transcript is None or (look.is_at_rest and self._resume.shows):
+            return news
+        self._view = self._read(look, look.transcript, passed)
+        new = self._differ.news(self._view, look)
+        is_lost = self._differ.is_lost
+        self.missed_something = not look.is_at_rest and (is_lost or bool(look.cue("hides")))
+        if self._opened_at == inf:
+            self._opened_at = look.at
+            return news + (self._past(look) if (new or look.shows is State.WORKING) and not self.is_used else [])
+        is_full = 2 * look.transcript.count("\n") > len(look.screen.lines)
+        if resumes and (new or (is_lost and is_full and not self._differ.recognised)):
+            return news + self._past(look)
+        history, new = self._split(new, look)
+        if not self.is_used and any(old.is_same(one) for old in history for one in self._view.entries):  # not a menu
+            news += self._past(look)
+        self.is_used |= bool(new)
+        return news + [one for entry in new for one in self._news_of(entry)]
+
+    def end_turn(self, look: Look, change: StateChange) -> list[News]:
+        self.missed_something |= bool(self._unfinished)
+        self._unfinished = self._unfinished if change.turn_goes_on else []
+        prompt, self._prompt = self._prompt, None
+        if prompt is None or not look.profile.hands_back_prompt or any(map(prompt.is_same, self._view.entries)):
             return []
-        if position is Position.FOLLOWED and not repainting:
-            # What looks like an entry above the screen is a repeat of it.
-            gone = len(list(takewhile(lambda entry: entry.row < self._scroll.top, self._known)))
-        view = [replace(entry, row=self._scroll.top + entry.row) for entry in view]
-        pairs = (not repainting and self._scrolled_on(view, gone)) or _align(self._known, gone, view)
-        pairs = pairs[: self._first_folded(pairs, view)]
-        ended = []
-        for old, new in pairs:
-            known, seen = self._known[old], view[new]
-            if known.status == "running" and seen.status != "running":
-                known = replace(seen, command=seen.command or known.command)
-                ended.append(known)
-            self._known[old] = replace(known, row=seen.row)
-        if repainting:  # a half-repainted screen shows pieces twice; what is really new will still be there
-            self._tail = 0
-            return ended
-        added = view[pairs[-1][1] + 1 :] if pairs else view
-        at_end = bool(added or (pairs and pairs[-1][0] == len(self._known) - 1))
-        self._known = (self._known + added)[-REMEMBERED:]
-        self._tail = min(len(view), len(self._known)) if at_end else 0
-        return ended + added
+        draft = look.regions.get("draft")
+        return [Interruption()] if draft and prompt.is_same(Entry("prompt", text=draft)) else []
 
-    def missed(self, above: list[Entry], view: list[Entry]) -> list[Entry]:
-        """The news among entries that have left by the top since the last view, which began at their row 0.
+    def _read(self, look: Look, transcript: str, passed: Rows) -> View:
+        """A screen that is cleared goes into the scrollback whole, down to its footer, and is then drawn again."""
+        last_row = next(filter(None, map(str.strip, reversed(look.screen.lines))), "")
+        footers, self._last_row = {last_row, self._last_row}, last_row
+        cleared = max(
+            (row + 1 for row, line in enumerate(passed) if line.strip() in footers and _has_words(line)), default=0
+        )
+        above = above_screen(passed[cleared:], look.profile) if passed[cleared:] else ""
+        found = entries(look.profile, above + transcript, look.screen.cols, look.was, look.shows is State.IDLE)
+        return View(found, above.count("\n"), above + transcript, bool(cleared))
 
-        A host that reprints its transcript leaves old entries there too. So one counts only if it ends a command
-        that ran in its place, or if neither it nor any after it looks like one that we know.
-        """
-        above, ended = [replace(entry, row=self._scroll.top + entry.row) for entry in above], []
-        for index, known in enumerate(self._known if above else ()):
-            if known.status == "running" and not any(one.status == "running" and _may_be(known, one) for one in view):
-                twins = (one for one in above if one.row >= known.row - HEADING_ROWS and known.is_about_same(one))
-                if (seen := next(twins, known)).status != "running":
-                    self._known[index] = replace(seen, command=seen.command or known.command)
-                    ended.append(self._known[index])
-        latest = reversed(above + view if above else [])
-        unknown = list(takewhile(lambda entry: not any(map(entry.is_about_same, self._known)), latest))
-        added = unknown[len(view) :][::-1]
-        if any(entry.kind == "prompt" for entry in added):  # of an earlier turn, or a draft that was cleared away
-            return ended
-        if added:
-            self._known, self._tail = (self._known + added)[-REMEMBERED:], 0
-        return ended + added
+    def _cleared(self, look: Look) -> list[News]:
+        """Ctrl-L leaves the same blank screen as /clear, so something else has to say that the user has asked."""
+        was_asked = self._clear.is_recent(look)
+        if look.shows is not State.IDLE or look.is_repainting or not look.cue("blank"):
+            return []
+        self._differ.forget()
+        if not (was_asked and self.is_used):
+            return []
+        self.is_used, self._opened_at, self._held = False, look.at, []
+        return [NewConversation()]
 
-    def _first_folded(self, pairs: list[tuple[int, int]], view: list[Entry]) -> int | None:
-        """Where a new tally stands in a running command's place, the one that runs below it is another."""
-        paired = {new for _, new in pairs}
-        for index, (old, new) in enumerate(pairs):
-            known, above = self._known[old], view[new - 1]
-            is_new_tally = new > 0 and new - 1 not in paired and above.kind == "tally"
-            if is_new_tally and known.status == "running" and above.row >= known.row - HEADING_ROWS:
-                return index
-        return None
+    def _past(self, look: Look) -> list[News]:
+        self.is_used, self._opened_at, self._resume.changed_at = True, look.at, -inf
+        return [NewConversation(has_past=True)]
 
-    def _scrolled_on(self, view: list[Entry], gone: int) -> list[tuple[int, int]]:
-        """The usual case, and the only way to tell a repeat from its twin: the view continues the last one."""
-        for overlap in range(min(self._tail, len(view), len(self._known) - gone), 0, -1):
-            start = len(self._known) - overlap
-            if all(map(_may_be, self._known[start:], view)):
-                return [(start + index, index) for index in range(overlap)]
-        return []
+    def _upkeep(self, look: Look) -> list[News]:
+        was_in_upkeep = self._is_in_upkeep and look.was is State.WORKING
+        self._is_in_upkeep = look.shows is State.WORKING and bool(look.cue("upkeep"))
+        return [Upkeep()] if self._is_in_upkeep and not was_in_upkeep else []
+
+    def _split(self, new: list[Entry], look: Look) -> tuple[list[Entry], list[Entry]]:
+        """Into history and news. What shows while the host looks idle is held, in case it is about to start work."""
+        history = [entry for until, entry in self._held if until <= look.at]
+        held = self._held[len(history) :] + [(look.at + RESPONSE_S, entry) for entry in new]
+        kinds = [entry.kind for _, entry in held]
+        failed_at_once = kinds == ["prompt", "error"] and look.at - self._opened_at >= RESPONSE_S
+        self._held = held if look.is_at_rest and not failed_at_once else []
+        new = [] if self._held else [entry for _, entry in held]
+        prompts = [index for index, entry in enumerate(new) if entry.kind == "prompt"]
+        first = prompts[-1] if len(prompts) > 1 and look.was in AT_REST else 0
+        return history + new[:first], new[first:]
+
+    def _news_of(self, entry: Entry) -> list[News]:
+        self.missed_something |= entry.kind == "tally" or (entry.kind == "tool" and entry.is_cut)
+        if entry.kind == "tally":
+            return self._unfolded(entry)
+        if entry.kind == "prompt":
+            self._prompt = entry
+        if entry.kind == "tool":
+            self._unfinished = [one for one in self._unfinished[-MAX_TALLY:] if not one.is_same(entry)]
+            self._unfinished += [entry] if entry.status == "running" else []
+        return [entry.news()]
+
+    def _unfolded(self, tally: Entry) -> list[News]:
+        """An answer can quote such a row to the letter, so it counts only after a command was seen to start."""
+        commands, self._unfinished = [one.command for one in self._unfinished], []
+        if not commands:
+            return []
+        if 0 < tally.failed < tally.ran or len(commands) > tally.ran:
+            commands = []  # it does not say which
+        ran = min(tally.ran, MAX_TALLY)
+        named = ([""] * ran + commands)[len(commands) :]
+        return [Command(one, "passed" if index < ran - tally.failed else "failed") for index, one in enumerate(named)]
 
 
-def _may_be(known: Entry, seen: Entry) -> bool:
-    return known.is_about_same(seen) and (known.status == "running" or seen.status != "running")
-
-
-def _align(known: list[Entry], start: int, view: list[Entry]) -> list[tuple[int, int]]:
-    """A longest common subsequence, as late in `known[start:]` and as early in `view` as can be."""
-    known = known[start:]
-    longest = [[0] * (len(view) + 1) for _ in range(len(known) + 1)]
-    for i, old in enumerate(known):
-        for j, new in enumerate(view):
-            longest[i + 1][j + 1] = max(longest[i][j] + _may_be(old, new), longest[i][j + 1], longest[i + 1][j])
-    pairs, i, j = [], len(known), len(view)
-    while longest[i][j]:
-        if longest[i][j] == longest[i][j - 1]:
-            j -= 1
-        elif _may_be(known[i - 1], view[j - 1]):
-            i, j = i - 1, j - 1
-            pairs.append((start + i, j))
-        else:
-            i -= 1
-    return pairs[::-1]
+def _has_words(line: str) -> bool:
+    return any(map(str.isalnum, line))

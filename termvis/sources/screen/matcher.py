@@ -1,11 +1,11 @@
-"""Which of a profile's rules fits a screen. Time and history are the observer's business."""
+"""Which of a profile's rules fits a screen. Time and history are the settler's business."""
 
 import re
 from typing import NamedTuple
 
 from termvis.checks.shorten import command_excerpt
 from termvis.data.text import excerpt
-from termvis.hosts.profile import Profile, Region, Rule
+from termvis.hosts.profile import CueMeaning, Profile, Region, Rule
 from termvis.hosts.tables import compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.sources.screen.regions import Regions
@@ -53,6 +53,14 @@ def context(profile: Profile, regions: Regions) -> tuple[Mode | None, Sandbox | 
         next((rule.mode for rule in fitting if rule.mode), None),
         next((rule.sandbox for rule in fitting if rule.sandbox), None),
     )
+
+
+def cue(profile: Profile, regions: Regions, means: CueMeaning) -> re.Match[str] | None:
+    """The first match of the first such cue that fits."""
+    for rule in profile.cues:
+        if rule.means == means and (matched := _match_all(rule.match, regions)):
+            return next(iter(matched.values()))
+    return None
 
 
 def above_dialog(regions: Regions, reading: Reading) -> str | None:

@@ -1,6 +1,6 @@
 """The rows that leave by the top of the screen between two looks."""
 
-from termvis.data.screen import Rows, Screen
+from termvis.data.screen import ROWS_ABOVE, Rows, Screen
 
 #: The old end of the scrollback is known again by this many rows.
 LANDMARK_ROWS = 8
@@ -9,12 +9,14 @@ LANDMARK_ROWS = 8
 class Scrollback:
     def __init__(self) -> None:
         self.length = -1  # at the last look
+        self.missed_rows = False  # more had left by then than it could give
         self._end: Rows = ()
         self._showed_transcript = False
 
     def passed(self, screen: Screen, shows_transcript: bool) -> Rows:
         """Since the last look, if the transcript showed at both. A viewer or a menu leaves rows there too."""
         rows = self._growth(screen) if shows_transcript and self._showed_transcript else ()
+        self.missed_rows = len(rows) >= ROWS_ABOVE if rows else self.length not in (-1, screen.scrolled)
         self.length, self._end = screen.scrolled, screen.above[-LANDMARK_ROWS:]
         self._showed_transcript = shows_transcript
         return rows
