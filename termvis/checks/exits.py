@@ -1,9 +1,10 @@
 """What the exit status of a whole line says of one step in it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from termvis.checks.lookups import NEVER_FAIL
+from termvis.checks.lookups import never_fails
 from termvis.checks.steps import Step
 
 
@@ -63,7 +64,7 @@ def passed_with_line(steps: Sequence[Step], index: int) -> bool:
 
 def may_have_failed_line(steps: Sequence[Step], index: int) -> bool:
     """Whether a failing status may be this step's. Behind `| tail` it is, as the shell must have `pipefail` on."""
-    if steps[index].program in NEVER_FAIL or steps[index].call.command.is_substitution:
+    if never_fails(steps[index].call) or steps[index].call.command.is_substitution:
         return False
     return carries_failure(steps, index) or all(
         operator in ("&&", "|") or step.program == "exit" for operator, step, acts in _later(steps, index) if acts
@@ -73,4 +74,22 @@ def may_have_failed_line(steps: Sequence[Step], index: int) -> bool:
 def is_filtered(steps: Sequence[Step], index: int) -> bool:
     """Whether a pipe may have dropped the end of this step's output, or picked rows from it."""
     piped = (step for operator, step, acts in _later(steps, index) if acts and operator == "|")
-    return any(step.program not in ("tail", "tee", "cat") for step in piped)
+    return any(not re.match(r"(?:tee|cat|tail(?!\D*[1-4]$))\b", " ".join(step.call.argv)) for step in piped)
+
+
+def echoed_status(steps: Sequence[Step], output: str) -> bool | None:
+    """The status of the line before a last `; echo $?` or `|| echo failed`, from what that printed."""
+    last = steps[-1].call
+    text, row = " ".join(last.argv[1:]), output[-400:].rstrip().rpartition("\n")[2].strip()
+    if len(steps) < 2 or last.argv[:1] != ["echo"] or len(text) > 200:
+        return None
+    if last.command.before == ";" and text.count("$?") == 1:
+        printed = re.fullmatch(r"(\d+)".join(map(re.escape, text.split("$?"))), row)
+        return printed[1] == "0" if printed else None
+    if last.command.before == "||" and row:
+        previous = steps[-2].call
+        if row == text:
+            return False
+        if previous.command.before == "&&" and previous.argv[:1] == ["echo"] and row == " ".join(previous.argv[1:]):
+            return True
+    return None

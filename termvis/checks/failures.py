@@ -2,11 +2,15 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from termvis.checks.run import Run
 
+_Fate = Literal["stands", "fixed", "weakened", "replaced"]
+
 _MOST_OPEN = 100
-_MOST_STREAKS = 32
+_MOST_STREAKS = 16
+_LONGEST_NAME = 200
 #: A failure remembers its latest run of this many different selections.
 _MOST_SELECTIONS = 4
 _OVERFLOW = "earlier failures"
@@ -68,10 +72,11 @@ class Failures:
     def after(self, run: Run) -> Outcome:
         if run.kind == "lookup":
             return Outcome(run, self)
-        streak = next((one for one in self.streaks if one.name == run.command), None)
+        command = run.command[:_LONGEST_NAME]
+        streak = next((one for one in self.streaks if one.run.command == run.command), None)
         streaks = tuple(one for one in self.streaks if one is not streak or run.ok is None)
         if run.ok is False and not run.is_check:
-            streaks = (*streaks, _again(streak, run) if streak else Failure(run.command, run))[-_MOST_STREAKS:]
+            streaks = (*streaks, _again(streak, run) if streak else Failure(command, run))[-_MOST_STREAKS:]
         outcome = Outcome(run, replace(self, streaks=streaks), streak.times if streak else 0)
         for part in run.checks:
             if part.is_check or part.ok:
@@ -84,49 +89,55 @@ NONE = Failures()
 
 
 def _after_check(outcome: Outcome, run: Run, before: Failures) -> Outcome:
-    from termvis.checks.covers import ran_none, runs_again, same_place
+    """Takes in one check of `outcome.run`. `before` is the state before the whole line."""
+    from termvis.checks.covers import runs_again, same_place
+    from termvis.checks.weakening import is_weaker, is_whole_rerun, runs_lost_test
 
-    names = [*run.failing, *([] if run.names_every_failure else [run.name])] if run.ok is False else []
-    standing: list[Failure] = []
-    fixed: list[Failure] = []
-    weakened: list[Failure] = []
-    times = outcome.failures_before
-    for failure in outcome.failures.open:
-        is_rerun = any(runs_again(run, one, failure.test, outcome.run.ok is True) for one in failure.runs)
+    state, times = outcome.failures, outcome.failures_before
+    # The check itself stands for the failures that it does not name.
+    names = [*run.failing, *([] if run.failing and run.names_every_failure else [run.name])] if run.ok is False else []
+    fates: dict[_Fate, list[Failure]] = {"stands": [], "fixed": [], "weakened": [], "replaced": []}
+    for failure in state.open:
+        is_rerun = any(runs_again(run, old, failure.test, outcome.run.ok is True) for old in failure.runs)
         name = failure.test or run.name
-        is_same = name in names and (is_rerun or (bool(failure.test) and same_place(run, failure.run)))
-        if not any(failure is old for old in before.open):  # another check of this line has just counted it
-            names = [one for one in names if not (is_same and one == name)]
-            standing.append(failure)
-            continue
-        if is_rerun or is_same or (failure.name in run.failing):
-            times = max(times, failure.times)
-        if is_same:
+        fails_again = name in names and (is_rerun or (bool(failure.test) and same_place(run, failure.run)))
+        if fails_again:
             names.remove(name)
-            standing.append(replace(_again(failure, run), name=name))
-        elif not is_rerun or run.ok is None:
-            standing.append(failure)
-        elif run.ok and _is_weaker(run, failure):
-            weakened.append(failure)
-        elif run.ok:
-            (standing if run.kind == "tests" and ran_none(run) else fixed).append(failure)
-        elif not failure.test:
-            continue  # the tests that now fail take its place
-        elif run.names_every_failure and not run.stopped_early and not _is_weaker(run, failure):
-            fixed.append(failure)
+        if not any(failure is old for old in before.open):  # an earlier check of this line has counted it
+            fates["stands" if fails_again or not is_rerun else _fate(failure, run)].append(failure)
+            continue
+        if is_rerun or fails_again:
+            times = max(times, failure.times)
+        if fails_again:
+            fates["stands"].append(replace(_again(failure, run), name=name))
         else:
-            standing.append(failure)
-    first_times = 1 + max(
-        (one.times for one in outcome.failures.open if not one.test and one not in standing), default=0
-    )
-    standing += [Failure(name, run, first_times if run.ok is False and not fixed else 1) for name in names]
-    state = outcome.failures
-    weakened += [one for one in state.unconfirmed if run.ok and _is_whole_rerun(run, one) and _is_weaker(run, one)]
-    unconfirmed = [one for one in (*state.unconfirmed, *fixed) if one.test and not _is_whole_rerun(run, one)]
-    lost = [one for one in state.weakened if not _is_back(run, one)] + weakened
+            fates[_fate(failure, run) if is_rerun else "stands"].append(failure)
+    whole_times = max((failure.times for failure in fates["replaced"]), default=0)
+    standing = fates["stands"] + [Failure(name, run, whole_times + 1) for name in names]
+    confirmed = [one for one in state.unconfirmed if run.ok and is_whole_rerun(run, one.runs)]
+    weakened = fates["weakened"] + [one for one in confirmed if is_weaker(run, one.runs)]
+    unconfirmed = [one for one in state.unconfirmed if one not in confirmed and one.name not in run.failing]
+    unconfirmed += [one for one in fates["fixed"] if one.test and not is_whole_rerun(run, one.runs)]
+    lost = [one for one in state.weakened if not runs_lost_test(run, one.test, one.runs)] + weakened
     state = Failures(_bounded(standing), tuple(lost[-_MOST_OPEN:]), state.streaks, tuple(unconfirmed[-_MOST_OPEN:]))
     newly = tuple(dict.fromkeys((*outcome.weakened, *(failure.name for failure in weakened))))
-    return Outcome(outcome.run, state, times, (*outcome.fixed, *fixed), newly)
+    return Outcome(outcome.run, state, times, (*outcome.fixed, *fates["fixed"]), newly)
+
+
+def _fate(failure: Failure, run: Run) -> _Fate:
+    """Of a failure that this run's selection holds, and that it does not name."""
+    from termvis.checks.weakening import is_weaker
+
+    if run.ok is None:
+        return "stands"
+    if run.ok:
+        return "weakened" if is_weaker(run, failure.runs) else "stands" if run.ran_none else "fixed"
+    # Another reporter, or a narrow screen, gives more or less of the same id.
+    has_other_id = any(one.endswith(failure.name) or failure.name.endswith(one) for one in run.failing)
+    if not failure.test or has_other_id:
+        return "replaced"
+    is_sure = run.names_every_failure and not run.stopped_early and not is_weaker(run, failure.runs)
+    return "fixed" if is_sure else "stands"
 
 
 def _again(failure: Failure, run: Run) -> Failure:
@@ -136,42 +147,6 @@ def _again(failure: Failure, run: Run) -> Failure:
     is_same = bool(failure.test) or error(run) == error(failure.run)
     earlier = tuple(one for one in failure.runs if one.selection != run.selection)[: _MOST_SELECTIONS - 1]
     return Failure(failure.name, run, failure.times + 1, failure.repeats + 1 if is_same else 1, earlier)
-
-
-def _is_whole_rerun(run: Run, failure: Failure) -> bool:
-    from termvis.checks.covers import runs_again
-
-    return run.ok is not None and all(runs_again(run, one) for one in failure.runs)
-
-
-def _is_weaker(run: Run, failure: Failure) -> bool:
-    """Fewer tests in a selection that is no narrower, or more of them skipped in one that is no wider."""
-    from termvis.checks.covers import runs_again
-
-    for old in failure.runs:
-        if run.kind != "tests" or run.total is None or old.total is None:
-            continue
-        if run.total < old.total and runs_again(run, old):
-            return True
-        # A run that stopped early never met the tests that are always skipped.
-        is_comparable = not old.stopped_early or run.total <= old.total
-        if run.counts.get("skipped", 0) > old.counts.get("skipped", 0) and is_comparable and runs_again(old, run):
-            return True
-    return False
-
-
-def _is_back(run: Run, lost: Failure) -> bool:
-    from termvis.checks.covers import covers
-
-    if lost.name in run.failing:
-        return True
-    if run.total is None or not covers(run, lost.run, lost.test):
-        return False
-    skipped = run.counts.get("skipped", 0)
-    if any(lost.name.endswith(word) for word in (*run.selection[0].paths, *run.selection[0].names)):
-        return not skipped
-    is_restored = any(skipped <= old.counts.get("skipped", 0) for old in lost.runs)
-    return is_restored and _is_whole_rerun(run, lost) and not _is_weaker(run, lost)
 
 
 def _bounded(failures: list[Failure]) -> tuple[Failure, ...]:

@@ -26,26 +26,9 @@ _DROPPING_COMMANDS = (
     r"|(?:rails|rake) db:(?:drop|reset)|prisma migrate reset|manage\.py flush|artisan (?:migrate:fresh|db:wipe)"
     r"|docker volume (?:rm|prune)|docker[ -]compose down.* (?:-v|--volumes)|aws s3 (?:rb|rm.* --recursive))(?: |$)"
 )
-_CACHES = frozenset(
-    (
-        "__pycache__",
-        "node_modules",
-        ".pytest_cache",
-        ".mypy_cache",
-        ".ruff_cache",
-        ".tox",
-        ".nox",
-        ".hypothesis",
-        ".cache",
-        ".next",
-        ".turbo",
-        ".parcel-cache",
-        ".gradle",
-        ".coverage",
-        "htmlcov",
-        ".venv",
-        ".DS_Store",
-    )
+_CACHES = (
+    r"(?:^|/)(?:__pycache__|node_modules|htmlcov|\.(?:\w+_cache|[tn]ox|hypothesis|(?:parcel-)?cache|next|turbo|gradle"
+    r"|coverage|venv|DS_Store))(?:/|$)|\.(?:py[co]|egg-info|tmp)$"
 )
 
 
@@ -62,8 +45,11 @@ def hazard(command: str) -> tuple[str, float]:
     return next(((name, weight) for name, weight in _WEIGHTS.items() if name in names), ("", 0.0))
 
 
-def destructive(command: str) -> Destruction | None:
-    """If it has `paths`, it destroyed nothing else, so it is harmless where git ignores them all."""
+def destructive(command: str, folder: str = "") -> Destruction | None:
+    """If it has `paths`, it destroyed nothing else, so it is harmless where git ignores them all.
+
+    `folder` is where the line began, if known. Nothing in it counts as temporary, even if it lies in /tmp.
+    """
     found = [(name, call) for name, call in _hazards(command) if name not in _DESTROY_NOTHING]
     names = {name for name, _ in found} - {"deletesFiles"}
     if names:
@@ -72,7 +58,7 @@ def destructive(command: str) -> Destruction | None:
     for _, call in found:
         if (deleted := _deleted(call)) is None:
             return Destruction("deletesFiles")
-        paths += [path for path in deleted if not _is_disposable(path)]
+        paths += [path for path in deleted if not (_is_cache(path) or is_temporary(path, folder))]
     return Destruction("deletesFiles", tuple(dict.fromkeys(paths))) if paths else None
 
 
@@ -135,11 +121,7 @@ def _deleted(call: Call) -> list[str] | None:
     program, *words = call.argv
     if program == "find":
         names = [words[index + 1] for index, word in enumerate(words[:-1]) if word in ("-name", "-iname")]
-        if (
-            names
-            and all(map(_is_disposable, names))
-            and not {"!", "-not", "-prune"} & set(words[: words.index(names[-1])])
-        ):
+        if names and all(map(_is_cache, names)) and not {"!", "-not", "-prune"} & set(words[: words.index(names[-1])]):
             return []
         words = words[: next((index for index, word in enumerate(words) if word[:1] in "-(!"), 0)] or ["."]
     elif "xargs" in call.wrappers:
@@ -152,6 +134,5 @@ def _expanded(word: str, call: Call) -> str:
     return re.sub(r"^\$\{?(\w+)\}?", lambda match: call.variables.get(match[1], match[0]), word)
 
 
-def _is_disposable(path: str) -> bool:
-    is_cache = bool(_CACHES & set(path.split("/"))) or path.endswith((".pyc", ".pyo", ".egg-info", ".tmp"))
-    return is_cache or is_temporary(path) or path.startswith("$(mktemp")
+def _is_cache(path: str) -> bool:
+    return bool(re.search(_CACHES, path))

@@ -2,12 +2,13 @@
 
 import re
 
+from termvis.checks.selection import within
 from termvis.checks.wrappers import Call
 
 #: They arrange the shell, and print nothing worth reading.
 SETUP = frozenset(("", "cd", "pushd", "popd", "export", "unset", "set", "source", ".", "nvm", "ulimit", "for", "sleep"))
-#: A line's failing exit status is not put down to these.
-NEVER_FAIL = SETUP | {"true", ":", "echo", "printf", "tail", "head", "tee", "cat", "wc", "sort", "date", "pwd", "cut"}
+_NEVER_FAIL = SETUP | {"true", ":", "echo", "printf", "date", "pwd"}
+_FILTERS = frozenset(("tail", "head", "tee", "cat", "wc", "sort", "uniq", "cut", "sed", "awk", "tr"))
 
 _LOOKUP = (
     r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|n?vim?|view|nano|cut|uniq|wc|tr|jq|diff|cmp|comm|zcat|strings|man|od"
@@ -33,7 +34,7 @@ _LEAVES_FILES = (
 _FETCHES = (
     r"(?:(?:uv )?pip3?|uv|npm|pnpm|yarn|bun|cargo|gem|bundle|brew|poetry) (?:install|i|ci|add|sync)(?: |$)|apt|wget"
 )
-_OUTSIDE = r"/dev/|(?:/private)?/(?:var/)?tmp/|/var/folders/|\$\{?TMP"
+_TEMPORARY = r"(?:/private)?/(?:var/)?tmp/|/var/folders/|\$\{?TMP\w*\}?/|\$\(mktemp"
 
 
 def is_lookup(call: Call) -> bool:
@@ -48,18 +49,26 @@ def shows_others_work(call: Call) -> bool:
     return bool(re.match(f"{_FETCHES}|curl |gh ", _text(call)))
 
 
-def written_files(call: Call) -> list[str]:
-    """By a redirection or by `tee`."""
-    files = [
-        one.target.value
-        for one in call.command.redirects
-        if ">" in one.operator and not re.fullmatch(r"\d*-?", one.target.value)
-    ]
-    return files + [word for word in call.argv[1:] if call.argv[0] == "tee" and not word.startswith("-")]
+def never_fails(call: Call) -> bool:
+    """Or so seldom that a line's failing status is not put down to it."""
+    program = call.argv[0] if call.argv else ""
+    return program in _NEVER_FAIL or (program in _FILTERS and call.command.before == "|")
 
 
-def is_temporary(path: str) -> bool:
-    return bool(re.match(_OUTSIDE, path))
+def redirects_into_work(call: Call, start: str) -> bool:
+    """Whether a redirection or `tee` may write into the work tree. `start` is where the line began, if known."""
+    redirects = (one for one in call.command.redirects if ">" in one.operator)
+    files = [one.target.value for one in redirects if not re.fullmatch(r"\d*-?", one.target.value)]
+    files += [word for word in call.argv[1:] if call.argv[0] == "tee" and not word.startswith("-")]
+    paths = (within(within(start, call.folder), file) for file in files if not file.startswith("/dev/"))
+    # With no start to go by, any folder in /tmp may be the project.
+    return any(not is_temporary(path, start) or (not start and path.count("/") > 2) for path in paths)
+
+
+def is_temporary(path: str, project: str) -> bool:
+    """A project may itself be in a temporary folder."""
+    is_project = bool(project) and (f"{path}/".startswith(f"{project}/") or project.startswith(f"{path}/"))
+    return bool(re.match(_TEMPORARY, path)) and not is_project
 
 
 def git_words(argv: list[str]) -> list[str]:

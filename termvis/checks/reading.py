@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from termvis.checks import exits
 from termvis.checks.run import MOST_NAMES, Run, named_by
-from termvis.checks.steps import CHECKS, Step, steps
-from termvis.checks.tools import TOOLS, Kind, runner_kind
+from termvis.checks.selection import CHECKS, Kind
+from termvis.checks.steps import Step, steps
+from termvis.checks.tools import TOOLS, runner_kind
 
 if TYPE_CHECKING:
     from termvis.checks.summaries import Summary
@@ -25,9 +26,10 @@ _NEVER_RAN = (
     r"|python[\d.]*: No module named|no such (?:sub)?command|does not contain recipe|No targets specified"
     r"|No rule to make target [`'][^'\n]{1,80}'\. +Stop|^ERROR: (?:file or directory )?not found|^ERROR: usage:"
     r"|unrecognized arguments:|unexpected argument '|^No tests? (?:files )?found|No test files found|can't cd to"
-    r"|no tests ran in|^=* ?\d+ deselected(?:, \d+ warnings?)? in|NO TESTS RAN|directory not found$"
+    r"|no tests ran in|No test matches|No tests found for given|^=* ?\d+ (?:deselected|warnings?)(?:, \d+ warnings?)? in"
+    r"|NO TESTS RAN|directory not found$"
     r"|go\.mod file not found|does not contain main module|did not match any packages|[Cc]an(?:no|')t read file"
-    r"|No files matching the pattern|no POM in this directory|no test target named|Missing script)"
+    r"|No files matching the pattern|no POM in this directory|no test target named|no test specified)"
 )
 
 
@@ -40,27 +42,27 @@ def understand(
         from termvis.checks.summaries import in_output
 
         summaries = in_output(output)
-    found = [
-        Run(
-            command, one.kind, one.ok, one.runner, one.counts, one.culprit, one.failing, stopped_early=one.stopped_early
-        )
-        for one in summaries
-    ]
-    has_evidence = any(one.culprit or any(one.counts.values()) for one in found if one.runner != "make")
-    if not has_evidence and (exit_code in (126, 127) or (output and _never_ran(output, ok))):
-        culprit = next((one.culprit for one in found), "")
-        return replace(_whole(command, line, [], ok, exit_code), culprit=culprit)
-    in_parts = {one.runner for one in summaries if one.is_in_parts}
-    return _whole(command, line, _checks(line, found, ok, in_parts), ok, exit_code)
+    found = [_as_run(summary, folder) for summary in summaries]
+    judged, status = line, ok
+    if (echoed := exits.echoed_status(line, output)) is not None:
+        judged, status = line[:-1], echoed
+    checks = _checks(judged, found, status, {one.runner for one in summaries if one.is_in_parts})
+    has_evidence = any(one.culprit or one.total or one.counts.get("errors") for one in found if one.runner != "make")
+    if not has_evidence and not all(check.ok for check in checks) and _never_ran(output, exit_code):
+        return replace(_whole(command, line, [], ok, exit_code), culprit=found[0].culprit if found else "")
+    return _whole(command, line, checks, ok, exit_code)
 
 
-def _never_ran(output: str, ok: bool | None) -> bool:
+def _as_run(summary: Summary, folder: str) -> Run:
+    failing = tuple(name.removeprefix(f"{folder}/") if folder else name for name in summary.failing)
+    run = Run("", summary.kind, summary.ok, summary.runner, summary.counts, summary.culprit, failing)
+    return replace(run, stopped_early=summary.stopped_early)
+
+
+def _never_ran(output: str, exit_code: int | None) -> bool:
     # A check that did run prints more than this, and may quote such words from the code that it tests.
-    return (
-        len(output) < 1500
-        and bool(re.search(_NEVER_RAN, output.replace("\r", ""), re.MULTILINE))
-        and not (ok and "no tests ran" not in output and "not found" not in output)
-    )
+    is_short = len(output) < 1500
+    return exit_code in (126, 127) or (is_short and bool(re.search(_NEVER_RAN, output.replace("\r", ""), re.MULTILINE)))
 
 
 def told(claim: Run, folder: str, is_check: bool) -> Run:
@@ -71,8 +73,9 @@ def told(claim: Run, folder: str, is_check: bool) -> Run:
     if claim.runner or (is_meant and not any(step.kind in CHECKS for step in line)) or (claim.counts and is_meant):
         kind = claim.kind if claim.is_check else runner_kind(claim.runner) if claim.runner else "tests"
         found = [replace(claim, kind=kind)]
-    never_ran = not found and not is_meant and not claim.ok and claim.exit_code in (4, 5, 126, 127)
-    checks = [] if never_ran else _checks(line, found, claim.ok, set(), claim.kind)
+    never_ran = not found and not is_meant and not claim.ok and claim.exit_code in (126, 127)
+    status = claim.ok and not claim.exit_code
+    checks = [] if never_ran else _checks(line, found, status, set(), "other" if claim.ok else claim.kind)
     checks = [
         replace(check, culprit=claim.culprit, failing=claim.failing or named_by(claim.culprit, check.kind))
         if check.ok is False and check.runner
@@ -101,7 +104,7 @@ def _checks(
             status = True
         else:
             # A summary of some other kind, or of one package among many, is not the end of the step.
-            is_whole = any(one.kind == step.kind or step.kind not in ("tests", "build") for one in own)
+            is_whole = any(_is_own(step, one) for one in own)
             is_hidden = exits.is_filtered(line, index) and any(one.runner in in_parts for one in own)
             status = True if is_whole and not is_hidden else None
         is_last = not any(later.may_write for later in line[index + 1 :] if not _is_log_of(later))
@@ -109,8 +112,13 @@ def _checks(
     return parts
 
 
+def _is_own(step: Step, found: Run) -> bool:
+    """Whether this summary is what the step was run for."""
+    return found.kind == step.kind or found.runner == step.target.runner or step.kind not in ("tests", "build")
+
+
 def _is_log_of(step: Step) -> bool:
-    return step.program == "tee" and step.call.command.before == "|"
+    return step.kind == "lookup" and step.call.command.before == "|"
 
 
 def _share_out(line: list[Step], indexes: list[int], found: list[Run]) -> dict[int, list[Run]]:
@@ -162,7 +170,7 @@ def _blamed(
     suspects = [index for index in suspects if line[index].kind == failed_kind] or suspects
     first = suspects[0] if suspects else checks[-1] if checks else 0
     others = [index for index in range(first + 1, len(line)) if index not in checks][-_MOST_STEPS:]
-    if failed_kind == "other" and any(exits.may_have_failed_line(line, index) for index in others):
+    if not suspects or (failed_kind == "other" and any(exits.may_have_failed_line(line, index) for index in others)):
         return dict.fromkeys(suspects or checks[-1:])
     return dict.fromkeys([index for index in suspects if not by_step[index]] or suspects, False)
 
@@ -183,8 +191,10 @@ def _with_status(step: Step, own: list[Run], status: bool | None) -> list[Run]:
         own, status = own[:-1], False
     if not all(one.ok for one in own):
         return own
-    if status and step.kind in ("tests", "build") and all(one.kind != step.kind for one in own):
-        return [*own, Run(kind=step.kind, ok=True)]
+    # What a script does after its linter has passed is a part of its own.
+    went_on = status is False and step.target.tool not in TOOLS and own[-1].kind != "tests"
+    if step.kind in CHECKS and (went_on or not any(_is_own(step, one) for one in own)):
+        return [*own, Run(kind=step.kind, ok=status)]
     return [*own[:-1], replace(own[-1], ok=status)]
 
 
@@ -192,12 +202,11 @@ def _part(step: Step, found: Run, is_last: bool) -> Run:
     is_own = step.target.tool in TOOLS or (found.runner == "make" and step.kind in CHECKS)
     kind = step.kind if is_own else found.kind
     target = step.target if step.target.runner else step.target._replace(runner=found.runner)
-    none_ran = found.ok is True and found.counts.get("passed", int("skipped" not in found.counts)) == 0
     return replace(
         found,
         kind=kind,
         failing=found.failing[:MOST_NAMES],
-        is_partial=kind == "tests" and (target.is_narrowed or none_ran),
+        is_partial=kind == "tests" and (target.is_narrowed or replace(found, kind=kind).ran_none),
         check_is_last=is_last and not target.cut,
         selection=(target,),
         stopped_early=found.ok is False and (found.stopped_early or step.stops_early),

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from termvis.checks.selection import Selection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from termvis.checks.tools import Kind
+from termvis.checks.selection import CHECKS, Kind, Selection
 
 _COUNTS = ("passed", "failed", "errors", "skipped")
+#: Elsewhere an error may come on top of a test that has been counted.
+_ERRORS_ARE_TESTS = ("unittest", "maven", "phpunit", "minitest")
 #: No run names more failing tests than this.
 MOST_NAMES = 50
 
@@ -57,11 +55,17 @@ class Run:
         """How many tests it met, if its summary counts those that passed."""
         if not self.counts.keys() & {"passed", "skipped"} and (self.runner == "go" or "failed" not in self.counts):
             return None
-        return sum(self.counts.get(key, 0) for key in ("passed", "failed", "skipped"))
+        errors = self.counts.get("errors", 0) if self.runner in _ERRORS_ARE_TESTS else 0
+        return errors + sum(self.counts.get(key, 0) for key in ("passed", "failed", "skipped"))
+
+    @property
+    def ran_none(self) -> bool:
+        return self.kind == "tests" and self.ok is True and self.total is not None and not self.counts.get("passed")
 
     @property
     def names_every_failure(self) -> bool:
-        return len(self.failing) >= max(1, self.counts.get("failed", 0), self.counts.get("errors", 0))
+        counted = self.counts.get("failed", 0) + self.counts.get("errors", 0)
+        return len(self.failing) >= counted and bool(self.failing or self.counts.get("passed"))
 
     def payload(self) -> dict[str, object]:
         """For a signal. Its text is raw: the caller removes secrets, in the list `failing` too."""
@@ -69,13 +73,13 @@ class Run:
         fields: dict[str, object] = {
             "command": self.command,
             "check": self.kind if self.is_check else "",
-            "runner": self.runner,
+            "runner": self.runner if self.ok is not None else "",
             "exitCode": self.exit_code,
             "text": self.culprit,
             "failing": list(self.failing) if self.failing != named_by(self.culprit, self.kind) else [],
             "folder": start,
         }
-        counts = {key: self.counts[key] for key in _COUNTS if key in self.counts}
+        counts = {key: self.counts[key] for key in _COUNTS if key in self.counts and self.ok is not None}
         return {key: value for key, value in fields.items() if value} | counts
 
 
@@ -109,8 +113,7 @@ def from_payload(payload: Mapping[str, object], ok: bool, is_check: bool = False
     )
     numbers = {key: value for key in (*_COUNTS, "exitCode") if type(value := payload.get(key)) is int}
     exit_code = numbers.pop("exitCode", None)
-    kinds: tuple[Kind, ...] = ("tests", "build", "types", "lint")
-    kind: Kind = next((kind for kind in kinds if kind == check), "other")
+    kind: Kind = next((kind for kind in CHECKS if kind == check), "other")
     listed = payload.get("failing")
     names = tuple(name for name in listed[:MOST_NAMES] if isinstance(name, str)) if isinstance(listed, list) else ()
     claim = Run(command, kind, ok, runner, numbers, "" if ok else culprit, () if ok else names, exit_code)
@@ -120,5 +123,5 @@ def from_payload(payload: Mapping[str, object], ok: bool, is_check: bool = False
 def named_by(culprit: str, kind: Kind) -> tuple[str, ...]:
     """The test that a culprit names."""
     name = culprit.partition(" - ")[0]
-    is_error = any(sign in name for sign in ("***", "error:", "error[", ".go:", "error TS", "Coverage", "coverage"))
+    is_error = any(sign in name for sign in ("***", "error:", "error[", ".go:", "error TS", "overage ", "Failed to "))
     return (name,) if name and kind == "tests" and not is_error else ()

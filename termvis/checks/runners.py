@@ -1,82 +1,60 @@
-"""The lines by which each test runner and compiler says how it did, found wherever the terminal broke them."""
+"""The lines by which each test runner and compiler says how it did."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from functools import cache
 from typing import Literal, NamedTuple
 
 #: "more" says that the run goes on, and nothing of how it will end.
 Verdict = Literal["ok", "failed", "more"]
 #: A "whole" run has one summary. Others come in parts: a "first", any "part" and a "last", all optional.
-#: An "echo" repeats a failure, and means nothing alone.
-Place = Literal["whole", "first", "part", "last", "echo"]
+#: An "echo" repeats a failure, and means nothing alone. A "gate" fails the run before or after it.
+Place = Literal["whole", "first", "part", "last", "echo", "gate"]
 
 
 class Form(NamedTuple):
     runner: str
     place: Place
     hint: str  # in every match, so that most screens need no pattern compiled or run
-    pattern: str  # see `_compiled`. Counts are read from the group `line`, if there is one
+    pattern: str  # see `marks._compiled`. Counts are read from the group `line`, if there is one
     verdict: Verdict | Callable[[re.Match[str]], Verdict] | None = None  # None: the counts decide
     adds: str = ""  # the count that each match adds one to
 
 
-class Mark(NamedTuple):
-    form: Form
-    verdict: Verdict
-    counts: dict[str, int]
-    line: str
-    row: int
-    last_row: int
-
-
-_KEYS = {
-    **dict.fromkeys(("passed", "passing", "pass"), "passed"),
-    **dict.fromkeys(("failed", "failing", "failures", "fail", "cancelled", "unexpectedsuccesses"), "failed"),
-    **dict.fromkeys(("errors", "error", "previouserror", "remaining"), "errors"),
-    **dict.fromkeys(("skipped", "ignored", "pending"), "skipped"),
-    "warning": "warnings",
-}
-_WORDS = "|".join(_KEYS)
-
-
-def _squeezed(text: str | None) -> str:
+def squeezed(text: str | None) -> str:
     return "".join((text or "").split())
 
 
-def _counts(runner: str, text: str) -> dict[str, int]:
-    text = _squeezed(text).replace("expectedfailures", "")
-    if runner in ("unittest", "node"):
-        pairs = re.findall(rf"({_WORDS})=?(\d{{1,9}})", text)
-    else:
-        pairs = [(word, number) for number, word in re.findall(rf"(\d{{1,9}})({_WORDS})", text)]
-    counts: Counter[str] = Counter()
-    for word, number in pairs:
-        counts[_KEYS[word]] += int(number)
-    if runner == "unittest" and (ran := re.match(r"Ran(\d+)", text)):
-        # One test can fail in several subtests.
-        counts["passed"] = max(0, int(ran[1]) - sum(int(number) for number in re.findall(r"=(\d+)", text)))
-    return counts
-
-
 def _jest(match: re.Match[str]) -> Verdict:
-    suites = _squeezed(match["suites"])
+    suites = squeezed(match["suites"])
     if "of" in suites and "skipped" not in suites:  # the live tally: "1 of 5 total"
         return "more"
-    if "failed" in _squeezed(match[0]):
+    if "failed" in squeezed(match[0]):
         return "failed"
     return "ok" if suites else "more"  # a suite that could not load shows in the first line only
 
 
 def _vitest(match: re.Match[str]) -> Verdict:
-    files = _squeezed(match["files"])
+    files = squeezed(match["files"])
     numbers = [int(number) for number in re.findall(r"\d{1,9}", files)]
     if files.endswith(")") and sum(numbers[:-1]) < numbers[-1]:  # the live tally
         return "more"
-    if re.search("failed|[0-9]error", _squeezed(match[0])):
+    if re.search("failed|[0-9]error", squeezed(match[0])):
         return "failed"
     return "ok" if files else "more"
+
+
+def _goes_on(match: re.Match[str]) -> Verdict:
+    return "failed" if re.search("(?:Failures|Errors):[1-9]", squeezed(match[0])) else "more"
+
+
+def _pytest(match: re.Match[str]) -> Verdict:
+    """A tally of only warnings and deselected tests is a run of no tests, which fails."""
+    tally = squeezed(match[0])
+    return (
+        "ok"
+        if re.search("passed|skipped|xfailed", tally) and not re.search(r"\d(?:subtests)?(?:failed|error)", tally)
+        else "failed"
+    )
 
 
 _N = r"\d{1,9}"
@@ -89,11 +67,17 @@ _PYTEST_TALLY = rf"{_PYTEST_COUNT}(?:, {_PYTEST_COUNT}){{0,12}}"
 _VITEST_TALLY = rf"(?:{_N} .{{4,70}}?(?:\({_N}\)|…)|no tests)"
 _DUE_TO = rf"due to {_N} previous error"
 _GO_PACKAGE = r"\S{1,200}?"
+_MAVEN = r"\[(?:INFO|WARNING|ERROR)\]"
+_NEXTEST_TALLY = rf"{_N} passed.{{0,80}}?{_N} skipped"
+_GATE = (
+    r"(?:FAIL Required test coverage of|(?:ERROR: )?Coverage failure: |ERROR: Coverage for \w"
+    r"|Jest: (?:Coverage for \w|[^\n]*coverage threshold for))[^\n]*"
+)
 
 FORMS = (
     # Without its opening rule, "12 passed in 1s ===" may be the end of a line that began with a failure.
-    Form("pytest", "whole", "=", rf"{_PYTEST_RULE}(?P<line>{_PYTEST_TALLY} {_PYTEST_END})(?: =|$)"),
-    Form("pytest", "whole", "in", rf"(?=\d){_PYTEST_TALLY} {_PYTEST_END}$(?!\n=+$)"),
+    Form("pytest", "whole", "=", rf"{_PYTEST_RULE}(?P<line>{_PYTEST_TALLY} {_PYTEST_END})(?: =|$)", _pytest),
+    Form("pytest", "whole", "in", rf"(?=\d){_PYTEST_TALLY} {_PYTEST_END}$(?!\n=+$)", _pytest),
     Form("pytest", "whole", "…", rf"(?:[=]+ )?{_N} failed(?:,| in)[^\n]*…$"),
     Form("pytest", "whole", "ran", rf"(?:[=]+ )?(?P<line>no tests ran {_PYTEST_END})(?: =|$)", "failed"),
     Form("unittest", "whole", "Ran", rf"Ran {_N} tests? in {_TIME}s[\n]?OK(?: \(.{{9,80}}?\))?$", "ok"),
@@ -126,10 +110,47 @@ FORMS = (
         "cancelled",
         rf"[#ℹ] pass {_N}[\n][#ℹ] fail {_N}[\n][#ℹ] cancelled {_N}[\n][#ℹ] skipped {_N}$",
     ),
+    Form("jest", "whole", "found,", r"No tests found, exiting with code 0$", "ok"),
+    Form("bun", "whole", "Ran", rf"{_N} pass(?:{_N} (?:skip|todo|filtered out)){{0,3}}{_N} fail(?:{_N} errors?)?$"),
+    Form("deno", "whole", "passed", rf"(?:ok|FAILED) \| {_N} passed.{{9,120}}?\(\w{{1,9}}s\)$"),
+    Form("playwright", "part", "›", rf"{_N} failed(?=\n.*›)", "failed"),
+    Form("playwright", "part", "flaky", rf"{_N} flaky(?:[\n][^\n›]*›[^\n]*){{1,50}}", lambda _: "more"),
+    Form("playwright", "part", "›", rf"(?:\[[\w -]+\] › )?{_PATH}:{_N}:{_N} › ", "failed"),
+    Form(
+        "playwright", "part", "passed(", rf"(?:{_N} skipped)?(?:{_N} did not run)?{_N} passed \({_TIME}(?:ms|s|m|h)\)$"
+    ),
+    Form(
+        "rspec", "whole", "example", rf"{_N} examples?, {_N} failures?(?:, {_N} pending)?(?:, {_N} errors? occurred|$)"
+    ),
+    Form("minitest", "whole", "runs,", rf"{_N} runs, {_N} assertions, {_N} failures, {_N} errors, {_N} skips$"),
+    Form("phpunit", "whole", "OK(", rf"OK \({_N} tests?, {_N} assertions?\)$"),
+    Form("phpunit", "whole", "Assertions:", rf"Tests: {_N}, Assertions: {_N}.{{0,160}}?\.$"),
+    Form("ctest", "whole", "%tests", rf"{_N}% tests passed(?:, {_N} tests? failed)? out of {_N}$"),
+    Form(
+        "maven",
+        "part",
+        "Testsrun:",
+        rf"{_MAVEN} Tests run: {_N}, Failures: {_N}, Errors: {_N}, Skipped: {_N}$(?!\n,)",
+        _goes_on,
+    ),
+    Form("maven", "part", "BUILD", rf"{_MAVEN} BUILD SUCCESS$", "ok"),
+    Form("maven", "part", "]", rf"{_MAVEN} (?:BUILD FAILURE$|Failed to execute goal)", "failed"),
+    Form("gradle", "part", "completed,", rf"{_N} tests? completed, {_N} failed(?:, {_N} skipped)?$"),
+    Form("gradle", "part", "BUILD", r"BUILD SUCCESSFUL in \d", "ok"),
+    Form("gradle", "part", "BUILD", r"BUILD FAILED in \d", "failed"),
+    Form("dotnet", "part", "!-Failed", rf"(?:Passed|Failed)! +- Failed: +{_N}, Passed: +{_N}, Skipped: +{_N},"),
+    Form("dotnet", "last", "summary:", rf"Test summary: total: {_N}, failed: {_N}, succeeded: {_N}, skipped: {_N}"),
+    Form("dotnet", "part", "error", rf"{_PATH}\({_N},{_N}\): error (?:CS|FS|BC){_N}: ", "failed"),
+    Form("dotnet", "part", "Build", r"Build (?:FAILED\.$|failed with \d)", "failed"),
+    Form("dotnet", "part", "Build", r"Build succeeded\.$", "ok"),
+    Form("pyright", "whole", "information", rf"{_N} errors?, {_N} warnings?, {_N} informations?$"),
+    Form("coverage", "gate", "overage", _GATE, "failed"),
     Form("go", "part", "ok", rf"ok +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\(cached\))(?:$| +(?:coverage:|\[no ))", "ok"),
     Form("go", "part", "FAIL", rf"FAIL +{_GO_PACKAGE} +(?:{_N}\.\d{{3}}s|\[(?:build|setup) failed\])$", "failed"),
     Form("go", "part", "FAIL:", rf"--- FAIL: {_GO_PACKAGE} \({_TIME}s\)$", "failed", "failed"),
     Form("go", "part", "PASS:", rf"--- PASS: {_GO_PACKAGE} \({_TIME}s\)$", "more", "passed"),
+    Form("go", "part", "SKIP:", rf"--- SKIP: {_GO_PACKAGE} \({_TIME}s\)$", "more", "skipped"),
+    Form("go", "part", "files]", rf"\? +{_GO_PACKAGE} +\[no test files\]$", "ok"),
     Form("go", "part", "=RUN", r"=== RUN +\S", "more"),
     Form("go", "part", ".go:", rf"# [\w./-]+(?: \[\S{{1,200}}?\])?[\n]{_PATH}\.go:{_N}:{_N}: ", "failed"),
     Form("go", "echo", "FAIL", r"FAIL$", "failed"),
@@ -142,6 +163,7 @@ FORMS = (
         "cargo", "part", "result:", rf"test result: FAILED\. {_N} p(?:assed; {_N} failed(?:; {_N} ignored)?)?", "failed"
     ),
     Form("cargo", "part", "error", rf"error: (?:(?:doc)?test failed, to rerun|{_N} targets? failed:)", "failed"),
+    Form("cargo", "last", "run:", rf"Summary \[[ ]*{_TIME}s\] {_N}(?:/{_N})? tests? run: (?P<line>{_NEXTEST_TALLY})$"),
     Form("cargo", "part", "error[", r"error\[E\d{4}\]: ", "failed"),
     Form(
         "cargo",
@@ -189,52 +211,8 @@ FORMS = (
         rf"(?:\[.{{1,300}}?\] Error {_N}$(?!\n\(ign)|No rule to make|No targets|missing separator|\[[^\n]*…$)",
         "failed",
     ),
+    Form("make", "part", "ecipe", r"error: [Rr]ecipe `.{1,80}?` failed", "failed"),
+    Form("make", "part", "ELIFECYCLE", r"ELIFECYCLE[\s]+(?:Command|Test) failed", "failed"),
+    Form("make", "part", "Command", r"error Command failed with exit code \d", "failed"),
+    Form("make", "part", "Lifecycle", r"npm (?:error|ERR!) Lifecycle script ", "failed"),
 )
-_HINTS = {form.hint for form in FORMS}
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """The pattern, from the start of a stripped row, with a line break allowed before any character.
-
-    A space also matches a break, and " +" any gap. A [class] repeats within one row.
-    """
-
-    def loosen(token: re.Match[str]) -> str:
-        if token["syntax"]:
-            return token[0]
-        if token["set"]:
-            return rf"\n?{token[0]}"
-        return {" ": r"(?: |(?=\n))", " +": r"(?:[ \t]++|(?=\n))"}.get(token[0], rf"(?:\n?{token[0]})")
-
-    tokens = r"(?P<syntax>\(\?[=!](?:\\.|[^)])*\)|\(\?P<\w+>|\(\?:|\{[\d,]+\}|[()|?*+$])|(?P<set>\[[^]]+\])| \+|\\.|."
-    # A row of digits alone is not the start of the number below it.
-    return re.compile(rf"\n(?!\d*\n){re.sub(tokens, loosen, pattern)}", re.MULTILINE)
-
-
-def marks(rows: list[str]) -> list[Mark]:
-    """In order, from stripped rows. Where two forms match the same rows, the first wins."""
-    flat = "".join(rows).replace(" ", "")
-    hints = {hint for hint in _HINTS if hint in flat}
-    text = "\n" + "\n".join(rows)
-    matches = [
-        (match, form) for form in FORMS if form.hint in hints for match in _compiled(form.pattern).finditer(text)
-    ]
-    found: list[Mark] = []
-    row = position = end = 0
-    for match, form in sorted(matches, key=lambda pair: pair[0].start()):
-        if match.start() < end:
-            continue
-        row += text.count("\n", position, match.start())
-        position, end = match.span()
-        line = match.groupdict().get("line") or match[0]
-        counts = {form.adds: 1} if form.adds else _counts(form.runner, line) if _has_counts(form) else {}
-        verdict = form.verdict(match) if callable(form.verdict) else form.verdict
-        verdict = verdict or ("failed" if counts.get("failed") or counts.get("errors") else "ok")
-        found.append(Mark(form, verdict, counts, " ".join(line.split()), row, row + match[0].count("\n") - 1))
-    return found
-
-
-def _has_counts(form: Form) -> bool:
-    """Digits in a package's or a target's name count nothing, and clang's total repeats its errors."""
-    return form.runner not in ("go", "make", "gcc") and form.verdict != "more"

@@ -2,7 +2,11 @@
 
 import posixpath
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Kind = Literal["tests", "build", "types", "lint", "lookup", "other"]
+#: The kinds that are checks, the most telling first.
+CHECKS: tuple[Kind, ...] = ("tests", "types", "lint", "build")
 
 #: A script of one of these names runs a project's usual tests.
 _USUAL_SCRIPT = r"(?:tests?|check|spec|ci|verify|coverage)(?:[:_-](?:all|ci|run|once|cov|coverage|verbose))?|"

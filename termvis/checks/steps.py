@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from termvis.checks import lookups
-from termvis.checks.selection import Target, checksum, within
-from termvis.checks.tools import SCRIPT, TOOLS, Kind, Options, Tool, parse, script_kind, values
+from termvis.checks.options import Options, parse, values
+from termvis.checks.selection import CHECKS, Kind, Target, checksum
+from termvis.checks.tools import SCRIPT, TOOLS, Tool, script_kind
 from termvis.checks.wrappers import NODE_PROJECT, Call, calls, unwrapped, with_project
 from termvis.data.shell import Command, script_of
-
-CHECKS: tuple[Kind, ...] = ("tests", "types", "lint", "build")
 
 #: These change how a run looks or how fast it goes, and not how it ends.
 _HARMLESS_VARIABLES = (
@@ -78,17 +77,13 @@ def _placed(step: Step, start: str) -> Step:
     target = step.target._replace(
         start=start, folder=call.folder, packages=tuple(sorted(call.packages)), variables=tuple(sorted(variables))
     )
-    # What a check prints into a log is not code, and nor is a file outside the work tree.
-    files = (within(within(start, call.folder), path) for path in lookups.written_files(call))
-    writes = any(
-        not path.endswith((".log", ".out")) and (not lookups.is_temporary(path) or path.startswith(f"{start or '?'}/"))
-        for path in files
-    )
-    return step._replace(target=target, may_write=step.may_write or writes)
+    return step._replace(target=target, may_write=step.may_write or lookups.redirects_into_work(call, start))
 
 
-def _step(call: Call, extra: list[list[str]]) -> Step:
+def _step(call: Call, extra: list[list[str]], depth: int = 0) -> Step:
     argv = call.argv
+    if depth > 3:
+        return _other(call)
     for words in extra:
         if argv[: len(words)] == words:
             return _script(call, " ".join(words), "", "tests", argv[len(words) :])
@@ -97,9 +92,9 @@ def _step(call: Call, extra: list[list[str]]) -> Step:
     if argv[1:] in (["--version"], ["--help"], ["-V"]):
         return Step(call, "lookup", Target())
     if argv[0] in ("sh", "bash", "zsh") and len(argv) > 1 and not argv[1].startswith("-"):
-        return _step(unwrapped(call._replace(argv=argv[1:])), extra)
+        return _step(unwrapped(call._replace(argv=argv[1:])), extra, depth + 1)
     if argv[0] in ("npm", "pnpm", "yarn", "bun") and argv[:2] != ["bun", "test"]:
-        return _package_script(call, extra)
+        return _package_script(call, extra, depth)
     if argv[0] in _TASK_RUNNERS or argv[0] in ("tox", "nox") or argv[:2] == ["deno", "task"]:
         return _task(call)
     call = _in_plain_words(call)
@@ -113,10 +108,16 @@ def _step(call: Call, extra: list[list[str]]) -> Step:
 
 
 def _other(call: Call) -> Step:
+    program, *words = call.argv or [""]
     if call.argv[:2] == ["cargo", "run"]:
         target = Target("cargo run")
     else:
-        target = Target(call.argv[0], settings=(checksum("\0".join(call.argv[1:])),))
+        files = [
+            path
+            for path in (call.path, *words[:1])
+            if re.search(r"\btest_\w+\.\w+$|[._](?:test|spec)\.\w+$", path[-200:])
+        ]
+        target = Target(program, paths=tuple(files), settings=(checksum("\0".join(words)),))
     return Step(call, "other", target, not lookups.leaves_files(call), False, not lookups.shows_others_work(call))
 
 
@@ -128,6 +129,7 @@ def _check(call: Call, target: Target, tool: Tool, words: list[str]) -> Step:
         return _other(call)._replace(may_hide_check=False)
     if others[:1] in (["run"], ["discover"]):
         others = others[1:]
+    others = [word for word in others if not word.endswith((".sln", ".slnx"))]  # a solution is the whole project
     target = target._replace(
         paths=tuple(sorted(values(found["paths"]) + ([] if tool.words_are_names else others))),
         names=tuple(values(found["names"]) + (others if tool.words_are_names else [])),
@@ -146,7 +148,7 @@ def _script(call: Call, tool: str, name: str, kind: Kind, words: list[str], sett
     return step._replace(may_write=True) if kind == "other" else step
 
 
-def _package_script(call: Call, extra: list[list[str]]) -> Step:
+def _package_script(call: Call, extra: list[list[str]], depth: int) -> Step:
     manager, *words = call.argv
     if words[:1] == ["workspace"]:
         words = ["--workspace", *words[1:]]
@@ -159,8 +161,8 @@ def _package_script(call: Call, extra: list[list[str]]) -> Step:
         call = with_project(call, found)
     if not words or (words[0] in _NOT_SCRIPTS and not is_run):
         return _other(call)
-    inner = _step(unwrapped(call._replace(argv=words)), extra) if words[0] != manager else None
-    if inner and inner.target.tool in TOOLS:  # yarn jest
+    inner = _step(unwrapped(call._replace(argv=words)), extra, depth + 1)
+    if inner.target.tool in TOOLS:  # yarn jest
         return inner
     name, *words = words
     if manager == "npm":  # it takes for itself every option before "--"
@@ -184,6 +186,8 @@ def _task(call: Call) -> Step:
     if program == "make" and len(jobs := values([one for one in found["harmless"] if one[:3] == "-j="])) == 1:
         names += [word for word in jobs if word[:1].isalpha()]  # -j needs no number
     names += values(found["paths"])
+    if program == "nx" and len(names) == 2:
+        call = call._replace(packages=(names.pop(),))
     kinds = {script_kind(name) for name in names}
     if program in ("tox", "nox") and kinds <= {"other"}:
         kinds = {"tests"}

@@ -3,10 +3,13 @@
 import re
 import shlex
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
-from termvis.checks.runners import Mark, marks
-from termvis.checks.tools import Kind, runner_kind
+from termvis.checks import culprits
+from termvis.checks.marks import Mark, marks
+from termvis.checks.selection import Kind
+from termvis.checks.tools import runner_kind
 from termvis.data.text import without_escapes
 
 
@@ -20,9 +23,9 @@ class Summary(NamedTuple):
     source: str  # the output that it sums up
     ends_with_make: bool  # with its complaint
     kind: Kind = "tests"
+    is_in_parts: bool = False  # no one row sums up the run
     failing: tuple[str, ...] = ()  # the ids of the tests that it names
     stopped_early: bool = False
-    is_in_parts: bool = False  # no one row sums up the run
 
 
 #: Of longer output, only this many characters at each end are read.
@@ -30,29 +33,20 @@ ENDS = 128 * 1024
 #: make's complaint follows the summary that caused it within this many rows.
 _TRAILING_ROWS = 8
 
+#: These runners also build. What shows that they ran tests:
+_BUILD_TOO = {
+    "cargo": r"^(?:test result:|Summary \[|error: \w*test failed)",
+    "go": r"^(?:ok|FAIL|--- |\?)",
+    "maven": r"Tests run:",
+    "gradle": r"tests? completed|^> Task \S*:test\w*(?<!Classes)(?: FAILED| UP-TO-DATE)?$",
+    "dotnet": r"Passed: |^Test summary",
+}
+
 _PROMPT = (
     r"(?!❯ .*(?::\d+:\d+$|\(\d+ test)|# (?:Subtest:|tests \d|suites \d))"  # vitest's and node's own rows
     r"(?:\(\S{1,40}\) )?(?:[$#%❯➜λ›»](?: |$)|[╰└]─|\S{0,80} ?[❯➜λ] "
     r"|(?:\[?[\w.-]{1,40}@[\w.-]{1,60}|[~/]|\w{0,4}sh-\d)[^'\"‘`<]{0,120}?[$#%>](?: |$)|[\w.-]{1,40}[$%] )"
 )
-_JS_ERROR = r"^\w*Error\b.*"
-#: The row that names the first failure, and the row after it that says why.
-_CULPRITS = {
-    "pytest": (r"^(?:FAILED|ERROR) (?!collecting|at )(\S.*)|^(\S+::\S+) FAILED\b(?![\s\S]*^FAILED )", ""),
-    "unittest": (r"^(?:FAIL|ERROR): (.+)", r"^[\w.]+(?:Error|Exception)\b.*"),
-    "jest": (r"^● (?!Console$)(.+)", r"^.+"),
-    "vitest": (r"^FAIL +(.+)", _JS_ERROR),
-    "mocha": (r"^1\) (.+)", ""),
-    "node": (r"^(?:✖|not ok \d+ -) (.+)", _JS_ERROR),
-    "go": (r"^(?:--- FAIL: (\S+)|(\S+\.go:\d+:\d+: .+))", r"^\S+_test\.go:\d+: .+"),
-    "cargo": (r"^(?:thread '(.{1,200}?)'.{0,12} panicked at.*|(error(?:\[E\d+\])?: .+))", r"(?<=\A\n)(?!--> ).+"),
-    "tsc": (r"^(.*error TS\d.*)", ""),
-    "gcc": (r"^(.*(?:: error|: fatal error|undefined reference to).*)", ""),
-    "make": (r"^(.*\*\*\* .+)", ""),
-    "mypy": (r"^(\S+: error: .+)", ""),
-    "ruff": (r"^((?:\S+:\d+:\d+: )?[A-Z]{1,5}\d{3,4} .+)", ""),
-    "eslint": (r"^(\d+:\d+ +error .+)", ""),
-}
 
 
 def find_all(output: str, running: bool = False) -> list[Summary]:
@@ -63,11 +57,11 @@ def find_all(output: str, running: bool = False) -> list[Summary]:
     """
     rows = _rows(output)
     found = []
-    for start, run in _runs(rows):
+    for start, run, end in _runs(rows):
         first, last = run[0], run[-1]
         if first.form.runner == "make" and start == 0 and first.row < _TRAILING_ROWS < len(rows) - last.row:
             continue  # the rest of its run has scrolled away
-        summary = _summary(rows, start, run)
+        summary = _summary(rows, start, run, end)
         unfinished = running and last.form.place in ("first", "part") and not _after_prompt(rows, last.row, len(rows))
         if summary and not (summary.ok and unfinished):
             found.append(summary)
@@ -79,14 +73,28 @@ def in_output(output: str) -> list[Summary]:
     if len(output) > 2 * ENDS:
         head, tail = output[:ENDS].rpartition("\n")[0], output[-ENDS:].partition("\n")[2]
         output = f"{head}\n\n{tail}"
-    rows = _rows(output)
-    return [summary for start, run in _runs(rows) if (summary := _summary(rows, start, run))]
+    rows = _rows(_without_go_json(output) if '"Action":"' in output else output)
+    return [summary for start, run, end in _runs(rows) if (summary := _summary(rows, start, run, end))]
 
 
 def overall(output: str) -> Summary | None:
     """The verdict on one command's output: its first failure, or else its last run."""
     found = in_output(output)
     return next((summary for summary in found if not summary.ok), found[-1] if found else None)
+
+
+def _without_go_json(output: str) -> str:
+    """`go test -json` as the text that it stands for, one package after another."""
+    import json
+
+    packages: dict[str, list[str]] = {}
+    for row in output.split("\n"):
+        if text := re.search(r'"Output":("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")', row):
+            package = re.search(r'"Package":"([^"]*)"', row)
+            packages.setdefault(package[1] if package else "", []).append(json.loads(text[1]))
+        elif '"Action":"' not in row:
+            packages.setdefault("", []).append(f"{row}\n")
+    return "".join(text for texts in packages.values() for text in texts)
 
 
 def _rows(output: str) -> list[str]:
@@ -101,8 +109,8 @@ def _after_prompt(rows: list[str], start: int, end: int) -> int:
     return next((row + 1 for row in reversed(range(start, end)) if re.match(_PROMPT, rows[row])), 0)
 
 
-def _runs(rows: list[str]) -> list[tuple[int, list[Mark]]]:
-    """The marks of each run, with the row at which its output starts."""
+def _runs(rows: list[str]) -> list[tuple[int, list[Mark], int]]:
+    """The row at which each run's output starts, its marks, and the row of the next run's first."""
     runs: list[tuple[int, list[Mark]]] = []
     end = 0
     for mark in marks(rows):
@@ -112,21 +120,24 @@ def _runs(rows: list[str]) -> list[tuple[int, list[Mark]]]:
         else:
             runs.append((prompt or end, [mark]))
         end = mark.last_row + 1
-    return runs
+    ends = [*(run[0].row for _, run in runs[1:]), len(rows)]
+    return [(start, run, end) for (start, run), end in zip(runs, ends, strict=False)]
 
 
 def _continues(run: list[Mark], mark: Mark) -> bool:
     last = run[-1]
     if mark.form.runner == "make":
         return last.verdict == "failed"
+    if mark.form.place == "gate" or all(one.form.place == "gate" for one in run[:1] + run[-1:]):
+        return all(one.form.place == "gate" or runner_kind(one.form.runner) == "tests" for one in (last, mark))
     if mark.form.place in ("whole", "first") or last.form.place in ("whole", "last"):
         return False
     return mark.form.runner == run[0].form.runner or last.form.runner == "make"  # make -j and -k go on
 
 
-def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
+def _summary(rows: list[str], start: int, run: list[Mark], end: int) -> Summary | None:
     """None while the run has not failed and has more to say."""
-    first, last = run[0], run[-1]
+    first, last = next((mark for mark in run if mark.form.place != "gate"), run[0]), run[-1]
     ok = all(mark.verdict != "failed" for mark in run)
     if (ok and last.verdict == "more") or all(mark.form.place == "echo" for mark in run):
         return None
@@ -141,22 +152,28 @@ def _summary(rows: list[str], start: int, run: list[Mark]) -> Summary | None:
         # No one row lasts from such a run's first part until its last has scrolled away.
         line, row = f"{'build' if runner in ('gcc', 'make') else runner} {'ok' if ok else 'failed'}", last.row
     source = "\n".join(rows[start : last.last_row + 1])
-    culprit = "" if ok else _culprit(runner, source)
-    kind = "build" if runner == "cargo" and "test result:" not in source else runner_kind(runner)
-    failing = tuple(dict.fromkeys(re.findall(r"(?m)^(?:FAILED|ERROR) (\S+\.py\S*)", source))) if not ok else ()
-    ends_with_make, is_in_parts = last.form.runner == "make", first.form.place != "whole"
-    return Summary(
-        runner, ok, counts, culprit, line, row, source, ends_with_make, kind, failing, "!!!" in source, is_in_parts
-    )
+    if runner == "go" and ok and not counts and all("[no" in mark.line for mark in run):
+        counts = {"passed": 0}
+    is_build = runner in _BUILD_TOO and not re.search(_BUILD_TOO[runner], source, re.MULTILINE)
+    kind = "build" if is_build else runner_kind(runner)
+    # A row of mocha's that says "passing" is a part too: the failures are in the next.
+    is_in_parts = first.form.place != "whole" or runner == "mocha"
+    summary = Summary(runner, ok, counts, "", line, row, source, last.form.runner == "make", kind, is_in_parts)
+    return summary if ok else _with_failures(summary, run, rows[last.last_row + 1 : end])
 
 
-def _culprit(runner: str, source: str) -> str:
-    what, why = _CULPRITS[runner]
-    if not (named := re.search(what, source, re.MULTILINE)):
-        return ""
-    reason = re.search(why, source[named.end() : named.end() + 2000], re.MULTILINE) if why else None
-    name = next(group for group in named.groups() if group)
-    return " ".join((f"{name} - {reason[0]}" if reason else name).split())
+def _with_failures(summary: Summary, run: list[Mark], below: list[str]) -> Summary:
+    runner, source = summary.runner, summary.source
+    text = source
+    if runner in culprits.LISTS_BELOW:
+        text = "\n".join([source, *takewhile(lambda row: not re.match(_PROMPT, row), below)])
+    failing, end = culprits.failing(runner, text)
+    source = text[: max(end, len(source))]
+    gate = next((mark.line for mark in run if mark.form.place == "gate"), "")
+    only_gate = all(mark.verdict != "failed" or mark.form.place == "gate" or mark.form.runner == "make" for mark in run)
+    culprit = gate if gate and only_gate else culprits.culprit(runner, source)
+    stopped_early = culprits.stopped_early(runner, source)
+    return summary._replace(culprit=culprit, source=source, failing=failing, stopped_early=stopped_early)
 
 
 _DISPLAYS = (

@@ -1,39 +1,11 @@
 """The programs that are checks, and what their options mean."""
 
 import re
-from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Kind = Literal["tests", "build", "types", "lint", "lookup", "other"]
+from termvis.checks.options import Options
+from termvis.checks.selection import Kind
 
-
-class Options(NamedTuple):
-    """Names, separated by spaces. One that ends in "=" takes a value. An option in no list is a `setting`."""
-
-    harmless: str = ""  # changes only the display, the order or the speed
-    names: str = ""  # picks tests by name
-    narrows: str = ""  # leaves tests out in some other way
-    last_failed: str = ""
-    packages: str = ""
-    all_packages: str = ""
-    folder: str = ""
-    paths: str = ""
-    stricter: str = ""  # can fail what would pass without it, and never the reverse
-    gates: str = ""  # can fail a run in which every test passes
-    stops: str = ""  # at the first failures
-    no_run: str = ""  # lists, explains or skips, and checks nothing
-    writes: str = ""
-    setting: str = ""  # must be the same in a pass as in the failure
-
-
-_COMMON = Options(
-    harmless="""-v -q --verbose --quiet --silent --color --colors --no-color --no-colors --no-progress --no-cache
-        --reporter= --output-format= --offline --locked --frozen --parallel --jobs= --no-fail-fast --no-ansi""",
-    stops="--bail --fail-fast --failfast",
-    no_run="-h --help --version --list --dry-run --init",
-    writes="--fix --write",
-    setting="--config=",
-)
 _PYTEST = Options(
     harmless="""-s -r= -l -n= -p= --tb= --color= --capture= --no-header --no-summary --disable-warnings --durations=
         --durations-min= --showlocals --full-trace --junitxml= --junit-xml= --numprocesses= --dist= --cov-report=
@@ -169,7 +141,7 @@ def _each(names: str, kind: Kind, options: Options, runner: str = "", includes: 
 
 
 TOOLS = {
-    **_each("pytest", "tests", _PYTEST, includes="unittest"),
+    **_each("pytest, hatch test", "tests", _PYTEST, "pytest", "unittest"),
     **_each("unittest, manage.py test, django-admin test, nose2", "tests", _UNITTEST, "unittest"),
     **_each("jest, vitest, mocha, ava, jasmine, playwright test, cypress run, karma start", "tests", _JAVASCRIPT),
     **_each("bun test, deno test, ng test, flutter test, dart test, swift test, mix test", "tests", _JAVASCRIPT),
@@ -179,7 +151,7 @@ TOOLS = {
     **_each("go build", "build", _GO),
     **_each("go vet", "lint", _GO, includes="go build"),
     "cargo test": Tool("tests", "cargo", _CARGO, True, "cargo build, cargo check, cargo run, cargo nextest run"),
-    "cargo nextest run": Tool("tests", "nextest", _CARGO, True, "cargo build, cargo check, cargo run, cargo test"),
+    "cargo nextest run": Tool("tests", "cargo", _CARGO, True, "cargo build, cargo check, cargo run, cargo test"),
     **_each("cargo build, cargo check", "build", _CARGO, includes="cargo check, cargo run"),
     **_each("cargo clippy", "lint", _CARGO, includes="cargo check"),
     **_each("mvn test", "tests", _MAVEN, "maven", "mvn compile"),
@@ -209,7 +181,8 @@ TOOLS = {
     **_each("ruff format, black, isort, prettier, cargo fmt, deno fmt", "lint", _STATIC, "format"),
     **_each("gcc, g++, cc, c++, clang, clang++", "build", _COMPILER, "gcc"),
     **_each(
-        """javac, rustc, cmake --build, ninja, vite build, next build, webpack, ng build, swift build, zig build,
+        """py_compile, compileall, javac, rustc, cmake --build, ninja, vite build, next build, webpack,
+        ng build, swift build, zig build,
         bazel build, mix compile, sbt compile, meson compile""",
         "build",
         _COMPILER,
@@ -236,49 +209,5 @@ def script_kind(name: str) -> Kind:
 
 
 def runner_kind(runner: str) -> Kind:
-    return next((tool.kind for tool in TOOLS.values() if tool.runner == runner), "build")
-
-
-@cache
-def meanings(options: Options) -> dict[str, tuple[str, bool]]:
-    """For each option, the list that it is in, and whether it takes a value."""
-    return {
-        name.rstrip("="): (role, name.endswith("="))
-        for table in (_COMMON, options)
-        for role, names in zip(Options._fields, table, strict=True)
-        for name in names.split()
-    }
-
-
-def parse(words: list[str], options: Options, first_word_ends: bool = False) -> tuple[dict[str, list[str]], list[str]]:
-    """The options by their meaning, each as "-name" or "-name=value", and the other words."""
-    known = meanings(options)
-    found: dict[str, list[str]] = {role: [] for role in Options._fields}
-    others: list[str] = []
-    left = words[::-1]
-    while left:
-        word = left.pop()
-        if not word.startswith("-"):
-            if first_word_ends:
-                return found, [word, *left[::-1]]
-            others.append(word)
-            continue
-        name, equals, value = word.partition("=")
-        if name not in known and word[:2] in known and word[1] != "-":  # -kNAME, or -xvs
-            if known[word[:2]][1]:
-                name, equals, value = word[:2], "=", word[2:]
-            elif len(word) < 8 and f"-{word[2]}" in known:
-                name, equals, value = word[:2], "", ""
-                left.append(f"-{word[2:]}")
-        role, takes_value = known.get(name, ("setting", False))
-        if (takes_value and not equals and left and not (left[-1].startswith("-") and role == "harmless")) or (
-            not equals and left and left[-1] in ("true", "false")
-        ):
-            equals, value = "=", left.pop()
-        if word != "--":
-            found["harmless" if role == "gates" and value == "false" else role].append(f"{name}{equals}{value}")
-    return found, others
-
-
-def values(options: list[str]) -> list[str]:
-    return [option.partition("=")[2] for option in options]
+    others: dict[str, Kind] = {"make": "build", "coverage": "lint"}
+    return next((tool.kind for tool in TOOLS.values() if tool.runner == runner), others.get(runner, "tests"))

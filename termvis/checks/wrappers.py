@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from termvis.checks.options import Options, parse, values
 from termvis.checks.selection import within
-from termvis.checks.tools import Options, parse, values
 from termvis.data import shell
 
 #: More wrappers than this around one program are not taken off.
@@ -77,7 +77,7 @@ def calls(line: str) -> Iterator[Call]:
             states[scope] = folder, previous, {**variables, **own, **_assigned(words)}
         yield call
         if index := shell.script_of(call.argv):  # behind a wrapper, such as `timeout 60 sh -c`
-            for inner in calls(call.argv[index]) if call.argv[index].count("sh ") < _DEEPEST else ():
+            for inner in calls(call.argv[index]):
                 yield inner._replace(
                     command=_in_place_of(command, inner.command),
                     folder=within(call.folder, inner.folder),

@@ -13,10 +13,11 @@ from termvis.data.text import without_escapes
 OUTPUTS = Path(__file__).parent / "outputs"
 ADD = "test_bad.py::test_add - assert (1 + 1) == 3"
 UNDECLARED = "bad.c:3:11: error: ‘x’ undeclared"
+ONE_EACH = {"passed": 1, "failed": 1, "skipped": 1}
 #: runner, counts, and the start of the culprit, which is None for a success
 EXPECTED = {
-    "pytest-pass": ("pytest", {"passed": 2, "skipped": 1, "warnings": 1}, None),
-    "pytest-fail": ("pytest", {"failed": 1, "passed": 3, "skipped": 1, "warnings": 1}, ADD),
+    "pytest-pass": ("pytest", {"passed": 2, "skipped": 2, "warnings": 1}, None),
+    "pytest-fail": ("pytest", {"failed": 1, "passed": 3, "skipped": 2, "warnings": 1}, ADD),
     "pytest-quiet-fail": ("pytest", {"failed": 1, "passed": 1}, ADD),
     "pytest-colour-fail": ("pytest", {"failed": 1, "passed": 1}, ADD),
     "pytest-xdist-fail": ("pytest", {"failed": 1, "passed": 1}, ADD),
@@ -68,6 +69,36 @@ EXPECTED = {
     "ruff-fail": ("ruff", {"errors": 1}, "F401"),
     "eslint-warning": ("eslint", {"warnings": 1}, None),
     "eslint-fail": ("eslint", {"errors": 1, "warnings": 1}, "1:9 error 'b' is not defined"),
+    "pytest-stop": ("pytest", {"failed": 1}, "tests/test_cart.py::test_p[a - b]"),
+    "pytest-many": ("pytest", {"failed": 3, "passed": 1, "skipped": 1, "errors": 1}, "tests/test_cart.py::test_p"),
+    "jest-many": ("jest", {"failed": 2, "skipped": 2, "passed": 2}, "cart › rounds once - expect"),
+    "mocha-nested": ("mocha", {"failed": 1, "passed": 1}, "rounds once"),
+    "node-nested": ("node", {"failed": 1, "passed": 1}, "rounds once"),
+    "go-none": ("go", {"passed": 0}, None),
+    "go-packages-fail": ("go", {"failed": 2}, "TestRounds - cart_test.go:4: got 1"),
+    "nextest-pass": ("cargo", {"passed": 1, "skipped": 2}, None),
+    "nextest-fail": ("cargo", ONE_EACH, "tests::rounds - assertion"),
+    "playwright-pass": ("playwright", {"passed": 1}, None),
+    "bun-pass": ("bun", {"passed": 1}, None),
+    "bun-fail": ("bun", {"passed": 1, "skipped": 2, "failed": 2}, "cart > rounds once"),
+    "deno-pass": ("deno", {"passed": 1}, None),
+    "deno-fail": ("deno", ONE_EACH, "rounds once - Error: got 1"),
+    "rspec-pass": ("rspec", {"passed": 2, "skipped": 1}, None),
+    "rspec-fail": ("rspec", ONE_EACH, "Cart rounds once"),
+    "minitest-fail": ("minitest", ONE_EACH, "CartTest#test_rounds - Expected: 2"),
+    "phpunit-pass": ("phpunit", {"passed": 1}, None),
+    "phpunit-skipped": ("phpunit", {"passed": 2, "skipped": 1}, None),
+    "phpunit-fail": ("phpunit", ONE_EACH, "CartTest::testRounds - Failed asserting"),
+    "ctest-pass": ("ctest", {"passed": 1}, None),
+    "ctest-fail": ("ctest", {"passed": 1, "failed": 1}, "rounds"),
+    "maven-pass": ("maven", {"passed": 1}, None),
+    "maven-fail": ("maven", {**ONE_EACH, "errors": 1}, "CartTest.rounds:2 expected"),
+    "maven-compile": ("maven", {}, "/src/demo/src/test/java/shop/Bad.java:[1,21] cannot find symbol"),
+    "gradle-pass": ("gradle", {}, None),
+    "gradle-fail": ("gradle", {**ONE_EACH, "failed": 2}, "CartTest > rounds - java.lang.AssertionError"),
+    "pyright-pass": ("pyright", {}, None),
+    "pyright-fail": ("pyright", {"errors": 1}, "/src/demo/bad.py:1:10 - error"),
+    "just-fail": ("make", {}, "error: Recipe `test` failed"),
 }
 NOISE = [
     "There was an error in the build, and 3 failed attempts.",
@@ -175,6 +206,14 @@ def test_a_run_with_no_last_line_waits_for_its_command_to_end():
         ("make: *** [Makefile:2: all] Error 1 (ignored)", None),
         ("make: *** [Makefile:2: all] Interrupt", None),
         ("2 warnings generated.", None),
+        ("6 deselected, 1 warning in 0.03s", False),
+        (
+            "Passed!  - Failed:     0, Passed:     5, Skipped:     0, Total:     5, Duration: 9 ms - A.dll (net8.0)",
+            True,
+        ),
+        ("Test summary: total: 4, failed: 1, succeeded: 3, skipped: 0, duration: 2.5s", False),
+        ("1 flaky\n  a.spec.js:3:1 › cart › adds ───\n2 passed (1.2s)", True),
+        ("  a.spec.js:3:1 › cart › adds ───\n2 passed (1.2s)", False),
         ("1 warning and 2 errors generated.", False),
         ("1 failed in 0.10s\n3 passed in 0.10s", False),
         ("3 passed in 0.10s\nmake: *** [lint] Error 1", False),
@@ -224,3 +263,57 @@ def test_pytests_verbose_row_names_the_test_where_the_short_summary_is_hidden():
     assert (
         overall("tests/test_a.py::test_b FAILED  [ 50%]\n== 1 failed in 0.1s ==").culprit == "tests/test_a.py::test_b"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "failing"),
+    [
+        (
+            "pytest-many",
+            [f"tests/test_cart.py::{n}" for n in ("test_p[a - b]", "test_p[c d]", "TestCart::test_rounds", "test_db")],
+        ),
+        ("pytest-collection", ["test_broken.py"]),
+        ("unittest-fail", ["u.Bad.test_key", "u.Bad.test_add"]),
+        ("jest-many", ["src/cart.test.js::cart › rounds once", "src/cart.test.js::cart › taxes"]),
+        ("jest-suite", ["j/broken.test.js"]),
+        ("vitest-fail", ["v/bad.test.js::adds"]),
+        ("mocha-fail", ["adds"]),
+        ("mocha-nested", ["cart sums rounds once"]),
+        ("node-nested", ["n.js::rounds once"]),
+        ("node-tap-fail", ["/src/demo/n/bad.test.js::adds"]),
+        ("playwright-fail", ["e2e/cart.spec.js::cart › rounds once"]),
+        ("bun-fail", ["b/cart.test.js::cart > rounds once", "b/cart.test.js::cart > taxes"]),
+        ("deno-fail", ["d/cart_test.js::rounds once"]),
+        ("go-fail", ["demo/a::TestAdd"]),
+        ("go-json-fail", ["example.com/shop/cart::TestRounds/half_up", "example.com/shop/cart::TestRounds"]),
+        ("cargo-test-fail", ["adds"]),
+        ("nextest-fail", ["tests::rounds"]),
+        ("rspec-fail", ["spec/cart_spec.rb::Cart rounds once"]),
+        ("minitest-fail", ["cart_test.rb::CartTest#test_rounds"]),
+        ("phpunit-fail", ["CartTest::testRounds"]),
+        ("maven-fail", ["CartTest.rounds", "CartTest.loads"]),
+        ("gradle-fail", ["CartTest > rounds", "CartTest > loads"]),
+        ("ctest-fail", ["rounds"]),
+    ],
+)
+def test_every_failing_test_is_named(name, failing):
+    assert list(overall(read(name)).failing) == failing
+
+
+def test_dotnet_adds_up_its_projects():
+    row = "{}!  - Failed:     {}, Passed:     4, Skipped:     0, Total:     5, Duration: 9 ms - A.dll (net8.0)\n"
+    failure = "  Failed Shop.CartTests.Rounds [12 ms]\n  Error Message:\n   Assert.Equal() Failure\n"
+    summary = overall(failure + row.format("Failed", 1) + row.format("Passed", 0))
+    assert (summary.counts, summary.failing) == ({"failed": 1, "passed": 8}, ("Shop.CartTests.Rounds",))
+    assert summary.culprit == "Shop.CartTests.Rounds - Assert.Equal() Failure"
+
+
+def test_gos_json_is_read_as_its_text():
+    assert overall(read("go-json-pass"))[:3] == ("go", True, {"passed": 4, "skipped": 1})
+
+
+@pytest.mark.parametrize(("name", "runner"), [("pytest-coverage", "pytest"), ("jest-threshold", "jest")])
+def test_a_coverage_gate_fails_the_run_whose_tests_passed(name, runner):
+    (summary,) = find_all(read(name))
+    assert (summary.runner, summary.ok, summary.counts, summary.failing) == (runner, False, {"passed": 1}, ())
+    assert "Coverage" in summary.culprit
