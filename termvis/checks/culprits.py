@@ -25,7 +25,7 @@ _CULPRITS = {
     "minitest": (r"^(?:1\) )?(?:Failure|Error):\n(\S+#[^\s:]+).*", r"^.+"),
     "phpunit": (r"^1\) (\S+::.+)", r"^.+"),
     "maven": (r"^\[ERROR\] (?:(?:Failures|Errors):\n\[ERROR\] +(.+)|(\S+:\[\d+,\d+\] .+)|(Failed to execute.+))", ""),
-    "gradle": (r"^(?:(\S.* > .+) FAILED$|(\S+:\d+: error: .+|e: .+))|^\* What went wrong:\n(.+)", r"^[\w.]+ at \S+$"),
+    "gradle": (r"^(?:(?=.* > )([^\s>].*) FAILED$|(\S+:\d+: error: .+|e: .+))|^\* What went wrong:\n(.+)", r"^[\w.]+ at \S+$"),
     "dotnet": (r"^Failed (\S.*) \[[^]\n]+\]$|^(\S+: error [A-Z]+\d+: [^[\n]+)", r"(?<=Error Message:\n).+"),
     "ctest": (r"^\d+/\d+ Test +#\d+: (\S+) \.*\*\*\*", ""),
     "tsc": (r"^(.*error TS\d.*)", ""),
@@ -68,7 +68,7 @@ _TESTS = {
     "minitest": (r"^(?:\d+\) )?(?:Failure|Error):\n(?P<name>\S+#[^\s:]+)(?: \[(?P<file>[^\s:]+):\d+\])?",),
     "phpunit": (r"^\d+\) (?P<name>[\w\\]+::\w+(?: with data set (?:#\d+|\"[^\"\n]*\"))?)",),
     "maven": (r"^\[ERROR\] {3}(?:[a-z]\w*\.)*+(?P<name>\w[\w$>]*\.\w+)",),
-    "gradle": (r"^(?P<name>[^\s>].* > .+) FAILED$",),
+    "gradle": (r"^(?=.* > )(?P<name>[^\s>].*) FAILED$",),
     "dotnet": (r"^Failed (?P<name>\S.*) \[[^]\n]+\]$",),
     "ctest": (
         r"^\d+ - (?P<name>\S+) \((?!Disabled|Skipped)\w[^)\n]*\)",

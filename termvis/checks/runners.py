@@ -111,7 +111,7 @@ FORMS = (
         rf"[#ℹ] pass {_N}[\n][#ℹ] fail {_N}[\n][#ℹ] cancelled {_N}[\n][#ℹ] skipped {_N}$",
     ),
     Form("jest", "whole", "found,", r"No tests found, exiting with code 0$", "ok"),
-    Form("bun", "whole", "Ran", rf"{_N} pass(?:{_N} (?:skip|todo|filtered out)){{0,3}}{_N} fail(?:{_N} errors?)?$"),
+    Form("bun", "whole", "fail", rf"{_N} pass(?:{_N} (?:skip|todo|filtered out)){{0,3}}{_N} fail(?:{_N} errors?)?$"),
     Form("deno", "whole", "passed", rf"(?:ok|FAILED) \| {_N} passed.{{9,120}}?\(\w{{1,9}}s\)$"),
     Form("playwright", "part", "›", rf"{_N} failed(?=\n.*›)", "failed"),
     Form("playwright", "part", "flaky", rf"{_N} flaky(?:[\n][^\n›]*›[^\n]*){{1,50}}", lambda _: "more"),

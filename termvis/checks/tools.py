@@ -182,8 +182,7 @@ TOOLS = {
     **_each("gcc, g++, cc, c++, clang, clang++", "build", _COMPILER, "gcc"),
     **_each(
         """py_compile, compileall, javac, rustc, cmake --build, ninja, vite build, next build, webpack,
-        ng build, swift build, zig build,
-        bazel build, mix compile, sbt compile, meson compile""",
+        ng build, swift build, zig build, bazel build, mix compile, sbt compile, meson compile""",
         "build",
         _COMPILER,
     ),
