@@ -25,7 +25,10 @@ _CULPRITS = {
     "minitest": (r"^(?:1\) )?(?:Failure|Error):\n(\S+#[^\s:]+).*", r"^.+"),
     "phpunit": (r"^1\) (\S+::.+)", r"^.+"),
     "maven": (r"^\[ERROR\] (?:(?:Failures|Errors):\n\[ERROR\] +(.+)|(\S+:\[\d+,\d+\] .+)|(Failed to execute.+))", ""),
-    "gradle": (r"^(?:(?=.* > )([^\s>].*) FAILED$|(\S+:\d+: error: .+|e: .+))|^\* What went wrong:\n(.+)", r"^[\w.]+ at \S+$"),
+    "gradle": (
+        r"^(?:(?=.* > )([^\s>].*) FAILED$|(\S+:\d+: error: .+|e: .+))|^\* What went wrong:\n(.+)",
+        r"^[\w.]+ at \S+$",
+    ),
     "dotnet": (r"^Failed (\S.*) \[[^]\n]+\]$|^(\S+: error [A-Z]+\d+: [^[\n]+)", r"(?<=Error Message:\n).+"),
     "ctest": (r"^\d+/\d+ Test +#\d+: (\S+) \.*\*\*\*", ""),
     "tsc": (r"^(.*error TS\d.*)", ""),

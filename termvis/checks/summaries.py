@@ -1,7 +1,6 @@
 """The summaries that test runners and compilers print, one for each run."""
 
 import re
-import shlex
 from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
@@ -174,38 +173,3 @@ def _with_failures(summary: Summary, run: list[Mark], below: list[str]) -> Summa
     culprit = gate if gate and only_gate else culprits.culprit(runner, source)
     stopped_early = culprits.stopped_early(runner, source)
     return summary._replace(culprit=culprit, source=source, failing=failing, stopped_early=stopped_early)
-
-
-_DISPLAYS = (
-    r"(?:cat|bat|tac|nl|[ezf]?grep|rg|ag|ack|head|tail|less|more|sed|g?awk|cut|sort|uniq|wc|tr|jq|diff|zcat|strings"
-    r"|n?vim?|view|nano|man|echo|printf|ls|tee|column|journalctl|cd|pushd|popd|pwd|true|sleep|find(?!.* -(?:exec|ok))"
-    r"|git(?: -[Cc] \S+| --\S+)* (?:log|show|diff|grep|blame|status|cat-file)|gh (?:run|pr|issue) (?:view|diff|list)"
-    r"|(?:docker|docker compose|podman|kubectl) logs|tmux capture-pane)(?: |$)"
-)
-_PREFIXES = r"(?:(?:\w+=\S*|sudo|time|command|env|xargs(?: -\S+)*|[{}!]|do|done|if|then|else|fi)(?: |$))*(?:\S*/)?"
-_LONGEST_COMMAND = 4096
-
-
-def runs_checks(command: str) -> bool:
-    """False where every part of the command only displays text, such as an old log."""
-    if len(command) > _LONGEST_COMMAND or "$(" in command:
-        return True
-    lexer = shlex.shlex(re.sub(r"\d?>&\d|&>|\\\n", " ", command), posix=True, punctuation_chars="();|&\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    parts: list[list[str]] = [[]]
-    try:
-        for word in lexer:
-            if word and not word.strip("();|&\n"):
-                parts.append([])
-            else:
-                parts[-1].append(word)
-    except ValueError:  # a host cut the command short inside quotes, so what follows is unknown
-        return True
-    return not any(parts) or any(_runs_program(words) for words in parts if words)
-
-
-def _runs_program(words: list[str]) -> bool:
-    if len(words) == 3 and re.fullmatch(r"(?:\S*/)?(?:ba|z|da)?sh -l?c", " ".join(words[:2])):
-        return runs_checks(words[2])
-    program = re.sub(_PREFIXES, "", " ".join(word.replace(" ", "_") for word in words), count=1)
-    return bool(program) and words[0] != "for" and not re.match(_DISPLAYS, program)

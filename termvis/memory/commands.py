@@ -3,7 +3,8 @@ so every other value is left out."""
 
 import re
 
-from termvis.checks.steps import CHECKS, Step, steps
+from termvis.checks.selection import CHECKS
+from termvis.checks.steps import Step, steps
 from termvis.data.text import excerpt, redact
 
 LEFT_OUT = "…"

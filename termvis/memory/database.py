@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import log
 
-from termvis.checks.selection import from_json
-from termvis.checks.steps import CHECKS
+from termvis.checks.selection import CHECKS, from_json
 from termvis.checks.tools import TOOLS
 from termvis.data import wire
 from termvis.memory import lexical

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import exp
 from typing import Literal, NamedTuple
 
-from termvis.checks.tools import Kind
+from termvis.checks.selection import Kind
 from termvis.data import wire
 from termvis.soul_bios.frame import Fact
 

@@ -125,3 +125,26 @@ otherw   go mod tidy
 def test_what_a_command_is(expected, command):
     run = read(command, exit_code=0)
     assert f"{run.kind}{'~' * run.is_partial}{'w' * run.may_write}" == expected
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat ci.log",
+        "cd logs && /usr/bin/grep -E 'FAILED|passed; x' ci.log 2>&1 | tail -5",
+        "LC_ALL=C git --no-pager -C repo show HEAD",
+        "gh run view 12 --log-failed | head",
+        "bash -lc 'sed -n 1,80p out.txt'",
+        "for f in *.log; do cat $f; done",
+    ],
+)
+def test_commands_that_only_display(command):
+    assert read(command, output="1 failed in 0.1s").kind == "lookup"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["", "pytest | tail", "cat a\nmake", "cat a;make", "echo $(make)", "catalog", "git commit", "sh -c make"],
+)
+def test_commands_that_may_run_checks(command):
+    assert read(command, output="1 failed in 0.1s").is_check

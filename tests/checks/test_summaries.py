@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from termvis.checks.summaries import ENDS, find_all, overall, runs_checks
+from termvis.checks.summaries import ENDS, find_all, overall
 from termvis.data.text import without_escapes
 
 OUTPUTS = Path(__file__).parent / "outputs"
@@ -234,29 +234,6 @@ def test_both_ends_of_a_long_output_are_read():
     filler = "compiling\n" * ENDS
     assert not overall(read("gcc-fail") + filler + read("pytest-pass")).ok
     assert overall(filler + read("pytest-pass")).ok
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "cat ci.log",
-        "cd logs && /usr/bin/grep -E 'FAILED|passed; x' ci.log 2>&1 | tail -5",
-        "LC_ALL=C git --no-pager -C repo show HEAD",
-        "gh run view 12 --log-failed | head",
-        "bash -lc 'sed -n 1,80p out.txt'",
-        "for f in *.log; do cat $f; done",
-    ],
-)
-def test_commands_that_only_display(command):
-    assert not runs_checks(command)
-
-
-@pytest.mark.parametrize(
-    "command",
-    ["", "pytest | tail", "cat a\nmake", "cat a;make", "echo $(make)", "catalog", "git commit", "sh -c make", "cat 'a"],
-)
-def test_commands_that_may_run_checks(command):
-    assert runs_checks(command)
 
 
 def test_pytests_verbose_row_names_the_test_where_the_short_summary_is_hidden():
