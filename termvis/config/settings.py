@@ -248,7 +248,7 @@ class Security(Section):
     trusted_plugins: tuple[Name, ...] = ()
     """The plugins to load, by the names of their entry points."""
     host_logs: bool = True
-    """Read the session logs that the hosts write, for their commands, replies and plans. Nothing of them is stored."""
+    """Read the session logs that the hosts write, for their commands, replies and plans."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ RecordKind = Literal[
     "prompt", "not_prompt", "reply", "turn_end", "not_turn_end", "compaction", "error", "interrupt", "command", "edit",
 ]  # fmt: skip
 FieldName = Literal[
-    "id", "text", "status", "path", "folder", "folder_hash", "command", "output", "output_file", "exit", "began", "job",
+    "id", "text", "status", "path", "folder", "command", "output", "output_file", "exit", "began", "job",
     "tokens", "window", "percent", "resets",
 ]  # fmt: skip
 
@@ -66,5 +66,6 @@ class LogFormat(Table):
     holds_log_open: bool = False
     folder_argument: Pattern | None = None  # in the host's arguments, one to a line: the folder that it works in
     remote_argument: Pattern | None = None  # likewise: it writes no log here
+    folder: Lookup | None = None  # of the project, where no record gives it
     title: Lookup | None = None
     plan: Lookup | None = None

@@ -1,10 +1,10 @@
 """One session's log, with those of its subagents, followed from a moment on."""
 
-import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from math import inf
 
+from termvis.hosts.log_rules import Lookup
 from termvis.session.report import Command, Context, Edit, Folder, Plan, Prompt, Quota, Report, Title
 from termvis.sources.logs import fields, files
 from termvis.sources.logs.lookups import Search
@@ -35,19 +35,22 @@ class Conversation:
         self._subagents: dict[str, tuple[Cursor, Reader]] = {}
         self._found: set[str] = set()
         self._gap, self._held_size = "", 0
-        self._title: Search | None = None
-        self._title_text, self._plan = "", Plan(())
+        self._searches: dict[Lookup, Search] = {}
+        self._title, self._plan = "", Plan(())
         self._plan_stamp: object = None
 
     @property
     def watched(self) -> set[str]:
         return {self._store.watched(key) for key in (self.key, *self._subagents)}
 
-    def is_in(self, folder: str) -> bool:
-        names = {folder, os.path.realpath(folder)}
-        if self.reader.folder_hash:
-            return self.reader.folder_hash in {hashlib.sha256(os.fsencode(name)).hexdigest() for name in names}
-        return self.reader.folder in names
+    @property
+    def session(self) -> str:
+        """Its id; or else the end of the file's name, which is the id or the start of it."""
+        return self.reader.session or os.path.splitext(self.key)[0].rpartition("-")[2]
+
+    def project_folder(self) -> Generator[None, None, str]:
+        """Empty if it is not known."""
+        return self.reader.folder or (yield from self._look_up(self._store.log.folder))
 
     def read(self, now: float) -> Iterator[None]:
         if self._cursor:
@@ -64,13 +67,10 @@ class Conversation:
             yield from self._read(cursor, reader)
         if len(self.held) > count:
             self.held.sort(key=lambda report: report.at)
-        log, session = self._store.log, self.reader.session
-        if log.title and (path := next(self._store.matching(log.title.file, self.key, session=session), "")):
-            self._title = self._title or Search(log.title, session)
-            yield from self._title.update(path)
-            if self._title.match and (text := fields.group(self._title.match)) != self._title_text:
-                self._title_text, self.standing[Title] = text, Report(LOG, now, Title(text))
-        if log.plan and (path := next(self._store.matching(log.plan.file, self.key, session=session), "")):
+        log = self._store.log
+        if (title := (yield from self._look_up(log.title))) != self._title:
+            self._title, self.standing[Title] = title, Report(LOG, now, Title(title))
+        if log.plan and (path := self._beside(log.plan)):
             self._read_plan(path, log.plan.query)
 
     def skip_to(self, index: int) -> None:
@@ -140,11 +140,22 @@ class Conversation:
     def _find_subagents(self) -> Iterator[None]:
         readers = [self.reader, *(reader for _, reader in self._subagents.values())]
         for name in ["", *(name for reader in readers for name in reader.subagents if name not in self._found)]:
-            for key in self._store.of_subagent(self.key, self.reader.session, name):
+            for key in self._store.of_subagent(self.key, self.session, name):
                 self._found |= {name} - {""}
                 if key not in self._subagents and self._store.changed_at(key) >= self.since - FILE_TIME_SLACK_S:
                     self._subagents[key] = self._store.cursor(key, LOOK_BACK[1]), self._new_reader(is_subagent=True)
                 yield
+
+    def _beside(self, lookup: Lookup) -> str:
+        return next(self._store.matching(lookup.file, self.key, session=self.session), "")
+
+    def _look_up(self, lookup: Lookup | None) -> Generator[None, None, str]:
+        if lookup is None:
+            return ""
+        if lookup not in self._searches:
+            self._searches[lookup] = Search(lookup, self.session)
+        yield from (search := self._searches[lookup]).update(self._beside(lookup))
+        return fields.group(search.match) if search.match else ""
 
     def _read_plan(self, path: str, query: str) -> None:
         from termvis.sources.logs.database import rows_of_copy

@@ -194,9 +194,8 @@ class Follower:
             return True
         if self._log and not is_cut:
             self._look_for_misfit(self._log)
-        if self._log and self._ties and not (self._ties[1].how or self._ties[2].is_confirmed):
-            self._log = None
-            self._ties[2].let_go("it did not gain the latest prompt")
+        if self._ties and not self._ties[1].how:
+            self._log = self._ties[2].review()
         self._set_following(self._is_whole() and (is_cut or not is_answering))
         self._caught_up_at = max(now, turns.ended_at)
         self._deliver([Report(LOG, self._caught_up_at, CaughtUp())])

@@ -5,11 +5,12 @@ that the host must have written it, that is the one. If two have, nothing is kno
 """
 
 import os
+from collections import deque
 from collections.abc import Generator
 from math import inf
 
 from termvis.hosts.tables import compiled
-from termvis.session.report import Prompt
+from termvis.session.report import Command, Prompt
 from termvis.sources.logs.conversation import FILE_TIME_SLACK_S, Conversation
 from termvis.sources.logs.process import HostProcesses
 from termvis.sources.logs.prompts import Sighting, shows
@@ -31,6 +32,8 @@ class PromptTie:
         self._sighting: Sighting | None = None  # that the latest search was for
         self._candidates: dict[str, Conversation] | None = None  # while that search goes on
         self._found: set[Sighting] = set()
+        self._told: deque[str] = deque(maxlen=4)  # the latest prompts
+        self._unplaced: set[str] = set()  # logs that do not say their folder
 
     @property
     def is_searching(self) -> bool:
@@ -39,7 +42,10 @@ class PromptTie:
     @property
     def is_confirmed(self) -> bool:
         """Whether the log has every prompt that the screen has shown in this turn."""
-        return self.log is not None and self._found >= set(self._turns.sightings)
+        first, later = self._turns.sightings[:1], self._turns.sightings[1:]
+        # A screen that is drawn again can show an earlier prompt as new.
+        has_later = all(one in self._found or any(shows(one.text, text) for text in self._told) for one in later)
+        return self.log is not None and self._found >= set(first) and has_later
 
     def check(self, now: float) -> Generator[None, None, Conversation | None]:
         """Reads the log that is tied, and looks for a better one at the start of each turn."""
@@ -48,7 +54,7 @@ class PromptTie:
         if (first := next(iter(self._turns.sightings), None)) and first != self._sighting:
             self._sighting, self._candidates, self._found = first, {}, set()
         if self.log and self._turns.is_open and self._has_gained_prompt_unseen(self.log):
-            self.let_go("it gained a prompt that was not typed here")
+            self._let_go("it gained a prompt that was not typed here")
         if self._sighting and self._candidates is not None:
             others = yield from self._search(self._sighting, self._candidates, now)
             self._decide(self._sighting, others, now)
@@ -67,9 +73,18 @@ class PromptTie:
                 if not seen and not (is_of_turn and (turns.has_ended or now >= report.at + MISSED_S)):
                     self.due = report.at + MISSED_S if is_of_turn else inf
                     return place
+                self._told.append(prompt.text[:4000])
         return len(held)
 
-    def let_go(self, doubt: str) -> None:
+    def review(self) -> Conversation | None:
+        """At the end of a turn."""
+        if self.log and not self.is_confirmed:
+            self._let_go("the last one did not gain the latest prompt")
+        elif self.log and self._turns.ran_other_commands():
+            self._let_go("the last one had other commands than the screen showed")
+        return self.log
+
+    def _let_go(self, doubt: str) -> None:
         self.log, self.doubt = None, doubt
 
     def _has_gained_prompt_unseen(self, log: Conversation) -> bool:
@@ -78,7 +93,7 @@ class PromptTie:
     def _search(
         self, sighting: Sighting, candidates: dict[str, Conversation], now: float
     ) -> Generator[None, None, list[Conversation]]:
-        """The other logs of this folder that have gained the prompt. One that is too long to search may have."""
+        """The other logs of this folder that have gained the prompt, and those of which that is not known."""
         for key in self._store.changed_since(sighting.earliest - FILE_TIME_SLACK_S):
             if key and key not in candidates:
                 candidates[key] = Conversation(self._store, key, sighting.earliest, self._folder)
@@ -88,9 +103,12 @@ class PromptTie:
             if not (self.log and self.log.key == key) and not one.reader.is_subagent:
                 yield from one.read(now)
                 has_it = sighting.among(one.held) is not None or not one.reaches_back
-                found += [one] * (has_it and one.is_in(self._folder) and not one.reader.is_subagent)
                 if not has_it:
                     one.skip_to(len(one.held))
+                elif not one.reader.is_subagent:
+                    folder = yield from one.project_folder()
+                    self._unplaced |= set() if folder else {key}
+                    found += [one] * (not folder or os.path.realpath(folder) == os.path.realpath(self._folder))
         return found
 
     def _decide(self, sighting: Sighting, others: list[Conversation], now: float) -> None:
@@ -99,11 +117,11 @@ class PromptTie:
         if (self.log and sighting._replace(latest=inf).among(self.log.held) is not None) or sighting in self._found:
             # A log with earlier prompts is another host's, as before. One that begins here may be ours, after /new.
             if any(one.earlier_prompt_at == -inf and one.past_at == inf for one in others):
-                self.let_go(rivalry)
+                self._let_go(rivalry)
             self._candidates = None
         elif len(others) > 1:
             self._candidates = None
-            self.let_go(rivalry)
+            self._let_go(rivalry)
         elif others and is_written:
             self._candidates = None
             self._tie(sighting, others[0])
@@ -113,8 +131,10 @@ class PromptTie:
     def _tie(self, sighting: Sighting, log: Conversation) -> None:
         is_anothers = self._turns.was_at_rest(log.earlier_prompt_at)
         place = sighting.among(log.held)
-        if place is None or (not sighting.is_distinct and (is_anothers or not self._host.is_known)):
-            self.let_go("the one log that may have gained the latest prompt could be another host's")
+        is_doubtful = not sighting.is_distinct and (is_anothers or not self._host.is_known)
+        commands = [report.news.text for report in log.held if isinstance(report.news, Command)]
+        if place is None or is_doubtful or log.key in self._unplaced or self._turns.ran_other_commands(commands):
+            self._let_go("the one log that may have gained the latest prompt could be another host's")
         else:
             log.skip_to(place)
             self.log = log

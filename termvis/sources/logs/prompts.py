@@ -1,6 +1,7 @@
 """Whether a prompt in a log is the one that a screen showed, wrapped, cut or folded."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from termvis.session.report import Prompt, Report
@@ -51,6 +52,17 @@ def shows(shown: str, typed: str) -> bool:
             return False
         at += len(piece)
     return True
+
+
+def begin_alike(one: str, other: str) -> bool:
+    """For commands, which a screen cuts short, or follows with a description."""
+    first, second = _start(one[:200]), _start(other[:200])
+    return first.startswith(second) or second.startswith(first)
+
+
+@lru_cache(maxsize=1024)
+def _start(text: str) -> str:
+    return _letters(re.split(_LEFT_OUT, text)[0])
 
 
 def _letters(text: str) -> str:

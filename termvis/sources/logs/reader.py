@@ -44,7 +44,7 @@ class Reader:
     ) -> None:
         """`read_output` gives the output that a host has put in a file of its own."""
         self._log, self._start_folder, self.is_subagent = log, folder, is_subagent
-        self.session = self.folder = self.folder_hash = ""  # as the log says
+        self.session = self.folder = ""  # as the log says
         self.subagents: dict[str, None] = {}
         self.is_fork = self.is_answering = False
         self.at = 0.0  # of the latest record that had a time
@@ -114,7 +114,7 @@ class Reader:
         text = both_ends(found.text("text"))
         match rule.kind:
             case "session":
-                self.session, self.folder_hash = name, found.last("folder_hash")
+                self.session = name
             case "subagent_session":
                 self.is_subagent = True
             case "past":

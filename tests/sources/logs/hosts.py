@@ -1,6 +1,5 @@
 """Stand-ins for hosts: a real process with a host's name, and logs that a test writes, on a clock that it turns."""
 
-import hashlib
 import json
 import lzma
 import os
@@ -56,11 +55,13 @@ class Log:
             "claude": f".claude/projects/shop/{name}.jsonl",
             "codex": f".codex/sessions/2027/01/02/rollout-x-{name}.jsonl",
             "copilot": f".copilot/session-state/{name}/events.jsonl",
-            "gemini": f".gemini/tmp/shop/chats/session-{name}.jsonl",
+            "gemini": f".gemini/tmp/{Path(folder).name}/chats/session-{name}.jsonl",
             "opencode": ".local/share/opencode/opencode.db",
         }[host]  # fmt: skip
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._seq = count()
+        if host == "gemini":
+            (self.path.parents[1] / ".project_root").write_text(self.folder)
         if host == "opencode":
             self.database = sqlite3.connect(self.path, isolation_level=None)
             self.database.executescript("""
@@ -71,7 +72,7 @@ class Log:
             claude=[{"type": "mode", "sessionId": name}],
             codex=[{"type": "session_meta", "payload": {"id": name, "cwd": self.folder}}],
             copilot=[{"type": "session.start", "data": {"sessionId": name, "context": {"cwd": self.folder}}}],
-            gemini=[{"sessionId": name, "projectHash": hashlib.sha256(self.folder.encode()).hexdigest()}],
+            gemini=[{"sessionId": name, "projectHash": "e828ac"}],
             opencode=[{"type": "session.created.1", "info": {"id": name, "directory": self.folder, **self._created}}],
         )
 

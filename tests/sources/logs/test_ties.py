@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from termvis.session.report import Context, Hint, NewConversation, Prompt, Reply, StateChange, Title
+from termvis.session.report import Command, Context, Hint, NewConversation, Prompt, Reply, StateChange, Title
 from termvis.soul_bios.context import State
 from termvis.sources.logs import follower
 from termvis.sources.logs.prompts import shows
@@ -84,6 +84,32 @@ def test_the_same_prompt_in_another_folder_is_no_rival(desk, host):
     assert watched.results == [FAILED]
 
 
+def test_a_gemini_log_that_a_twins_launch_deleted_counts_when_it_is_written_again(desk):
+    own, theirs, watched = desk.log("gemini"), desk.log("gemini"), desk.watch("gemini")
+    own.path.unlink()
+    desk.turn((None, theirs, "continue", 0), (watched, own, "continue", 1))
+    assert watched.results == []
+    desk.turn((None, theirs, "run it", 0), (watched, own, "fix it", 1))
+    assert watched.results == [FAILED] and watched.is_vouched_for
+
+
+def test_a_log_that_does_not_say_its_folder_is_a_rival_and_is_never_taken(desk):
+    own, watched = desk.log("codex"), desk.watch("codex")
+    own.path.unlink()
+    desk.turn((None, desk.log("codex"), "continue", 0), (watched, own, "continue", 1))
+    desk.turn((watched, own, "fix it", 1))
+    assert watched.results == []
+
+
+@pytest.mark.parametrize("is_tied", [False, True])
+def test_a_log_with_other_commands_than_the_screen_is_anothers(desk, is_tied):
+    theirs, watched = desk.log("opencode"), desk.watch("opencode")
+    desk.turn(*[(watched, theirs, "fix it", 1)] * is_tied)
+    desk.wait(4), theirs.prompt("continue"), watched.begins("continue"), theirs.command("pytest b", 0), theirs.reply()
+    watched.shows(Command("pytest a")), desk.wait(1), watched.ends(), desk.wait(1.5)
+    assert not watched.is_vouched_for and (is_tied or watched.results == [])
+
+
 def test_codex_works_in_the_folder_that_its_argument_names(desk):
     watched, own = desk.watch("codex", "-C", "api"), desk.log("codex", folder=desk.folder / "api")
     desk.turn((None, desk.log("codex"), "continue", 0), (watched, own, "continue", 1))
@@ -125,6 +151,15 @@ def test_a_prompt_that_a_dialog_hid_ties_the_whole_turn(desk, host):
     watched.begins("look into the\n  rounding of…"), log.command("pytest", 1), log.reply()
     watched.ends(), desk.wait(1)
     assert watched.results == [("ls", 0), FAILED] and watched.is_vouched_for
+
+
+@pytest.mark.parametrize(("second", "is_vouched_for"), [("continue", True), ("fix it", True), ("other words", False)])
+def test_each_prompt_of_a_turn_has_to_be_in_the_log(desk, second, is_vouched_for):
+    log, watched = desk.log("codex"), desk.watch("codex")
+    desk.turn((watched, log, "fix it", 1))
+    desk.wait(4), log.prompt("continue"), watched.begins("continue"), desk.wait(1)
+    watched.shows(Prompt(second)), log.reply(), watched.ends(), desk.wait(1.5)
+    assert watched.is_vouched_for == is_vouched_for
 
 
 def test_a_tied_log_stands_in_for_a_prompt_that_the_screen_missed(desk):
