@@ -21,6 +21,7 @@ from termvis.session.report import (
     Edit,
     Error,
     Interruption,
+    Limit,
     NewConversation,
     Prompt,
     Report,
@@ -58,15 +59,22 @@ class Reconciler:
         self._error: Report | None = None  # which counts if the turn ends on it
         self._interrupted_at = -inf
         self._patient_until = inf
+        self._reset: tuple[float, Report] | None = None  # when a limit ends by itself, and the Report of that
 
     @property
     def due(self) -> float:
-        return min((self._held[one] + HOLD_S for one in self._releasable()), default=self._patient_until)
+        held = (self._held[one] + HOLD_S for one in self._releasable())
+        return min(
+            [*held, self._patient_until, self._reset[0] if self._reset and not self.session.is_under_way else inf]
+        )
 
     def take(self, now: float) -> list[Change]:
         """What has changed in the Session since the last call."""
         self._release(now - HOLD_S)
         self._settle(now)
+        if self._reset and now >= self._reset[0] and not self.session.is_under_way:
+            (_, over), self._reset = self._reset, None
+            self._apply_alone(over)
         changes, self._changes = self._changes, []
         return changes
 
@@ -86,6 +94,10 @@ class Reconciler:
                 self._error = report
             case StateChange():
                 self._add_state(report, news, now)
+            case Limit(resets_at=resets_at):
+                if resets_at is not None:
+                    self._reset = now + resets_at - report.at, replace(report, at=resets_at, news=Limit(holds=False))
+                self._apply_alone(report)
             case CaughtUp() | NewConversation():
                 self._release(inf)
                 self._apply_alone(report)

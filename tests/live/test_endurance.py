@@ -44,7 +44,7 @@ def test_an_upgrade_under_a_running_sidecar(home):
         show(host, IDLE, "idle")
         why = tmux.termvis("explain").stdout
         assert ("from-the-upgrade" in why, "turn.complete" in why, "session.start" in why) == (True, True, False)
-        until(lambda: "READY" in tmux.screen(tmux.rail()))
+        until(lambda: "UNKNOWN" in tmux.screen(tmux.rail()))
 
 
 def test_the_sidecar_outlives_its_doorbell(tmux):

@@ -194,3 +194,9 @@ def test_good_news_is_never_false(actions):
         )
     verdict = work.end().host.verdict
     assert verdict in (["failing"] if is_failing else ["passed", "answered"] if is_checked else ["unchecked"])
+
+
+def test_a_usage_limit_holds_until_its_reset():
+    work = Work().prompt()
+    work.tell(LOG, report.Limit(True, work.now + 600)).tell(LOG, report.Error("limit reached")).end("")
+    assert (work.wait(590).result, work.wait(20).result, work.signals[-1].kind) == ("limited", "error", "host.verdict")
