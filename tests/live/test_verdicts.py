@@ -142,6 +142,4 @@ def test_a_pattern_that_never_ends_costs_only_its_own_pane(tmux, home, notices):
     until(lambda: "a pattern takes too long" in tmux.termvis("explain", "-t", pane).stdout)
     show(slow, "a" * 70 + "\nProceed? (y/n) ", "approval")
     assert agent.add("❯ go on").end() == "answered"
-    log = home / ".local/state/termvis/sidecar.log"
-    assert log.read_text().count("Traceback") == 1
-    log.unlink()
+    assert (home / ".local/state/termvis/sidecar.log").read_text().count("takes too long") == 1
