@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from termvis.checks import hazards
 from termvis.session import replies
 from termvis.session.happening import Happening
 from termvis.session.model import Session
@@ -29,8 +28,7 @@ def destructive_steps(session: Session, turn: Turn) -> list[Happening]:
     awaits_tree = bool(session.details.root) and not turn.is_settled
 
     def is_destructive(happening: Happening) -> bool:
-        run = happening.ended_run
-        found = hazards.destructive(run.command) if run and run.kind != "lookup" else None
+        found = happening.destruction if happening.ended_run else None
         return found is not None and not (found.paths and all(ignored.get(path, awaits_tree) for path in found.paths))
 
     return [step.happening for step in turn.steps if is_destructive(step.happening)]

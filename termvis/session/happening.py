@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from termvis.checks.hazards import Destruction
 from termvis.checks.run import Run
 from termvis.session.report import Command, News, Source
 
@@ -21,6 +22,7 @@ class Happening:
     at: float  # when it ended
     sources: tuple[Source, ...] = ()  # the most trusted first
     run: Run | None = None  # of a command; None for one that the screen has only repeated or quoted
+    destruction: Destruction | None = None  # what a command would destroy
 
     @property
     def is_exact(self) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from termvis.checks import hazards
 from termvis.checks.failures import Failures
 from termvis.session import vouching
 from termvis.session.details import Details
@@ -78,8 +77,7 @@ class Session:
     @property
     def deleted(self) -> tuple[str, ...]:
         """What the latest turn's recursive deletes named. The work tree says which of these git ignores."""
-        runs = (step.happening.run for step in self.turn.steps) if self.turn else ()
-        found = (hazards.destructive(run.command) for run in runs if run and run.may_write)
+        found = (step.happening.destruction for step in self.turn.steps) if self.turn else ()
         return tuple(path for one in found if one for path in one.paths)
 
     def with_turn(self, turn: Turn) -> "Session":

@@ -10,6 +10,7 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
+from termvis.checks import hazards
 from termvis.checks import run as runs
 from termvis.session import transitions
 from termvis.session.happening import ENDED, Happening, Settled
@@ -52,6 +53,7 @@ class Reconciler:
     def __init__(self, is_agent: bool = True) -> None:
         self.session = Session(is_agent)
         self.named_checks: Sequence[str] = ()  # the user's own
+        self.folder = ""  # of the project
         self._numbers = count(1)
         self._known: list[Witnesses] = []  # of the latest turn
         self._held: dict[Witnesses, float] = {}  # since when
@@ -191,7 +193,7 @@ class Reconciler:
 
     def _release_one(self, one: Witnesses) -> None:
         del self._held[one]
-        news, run = one.news, None
+        news, run, destruction = one.news, None, None
         if isinstance(news, Command):
             said = news.status if news.status in ("passed", "failed") else "finished"
             exit_code, output = (news.exit_code, news.output) if news.status in ENDED else (None, "")
@@ -199,8 +201,9 @@ class Reconciler:
                 news.text, status=said, exit_code=exit_code, output=output, folder=news.folder, named=self.named_checks
             )
             run = None if news.status in ENDED and self._is_doubtful(one, run) else run
+            destruction = hazards.destructive(news.text, news.folder or self.folder) if run else None
             news = replace(news, output="")
-        self._apply(Happening(one.number, news, one.began_at, one.at, one.sources, run))
+        self._apply(Happening(one.number, news, one.began_at, one.at, one.sources, run, destruction))
 
     def _is_doubtful(self, one: Witnesses, run: runs.Run) -> bool:
         """Where an exact source tells of this turn's commands, the screen alone adds no success and no repeat."""

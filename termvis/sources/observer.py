@@ -33,7 +33,6 @@ class Observer:
         self, profile: Profile, generic: Profile, name: str, now: float, wall: Callable[[float], float] = float
     ) -> None:
         self.screen = ScreenSource(profile, generic, name, now, wall)
-        self.folder = ""  # of the project
         self._reconciler, self._wall = Reconciler(is_agent=bool(profile.entries or profile.input_boxes)), wall
         self._since = wall(now)
         self.assessment = Assessment()
@@ -93,7 +92,7 @@ class Observer:
             if isinstance(report.news, StateChange):
                 self._since = report.at
         told, changes = Told([], {}), self._reconciler.take(now)
-        folder = self.session.details.root or self.folder
+        folder = self.session.details.root or self._reconciler.folder
         for change in changes:
             step = change.after.turn and change.after.turn.step(change.happening.number)
             for signal in narrator.signals(change, folder, self._wall(now)):
@@ -105,9 +104,9 @@ class Observer:
         before, self.assessment = self.assessment, assess(self.session, folder)
         return told._replace(signals=announcing.with_verdict(told.signals, before, self.assessment, self._wall(now)))
 
-    def name_checks(self, commands: Sequence[str]) -> None:
-        """The user's own, which count as tests."""
-        self._reconciler.named_checks = commands
+    def configure(self, folder: str, named_checks: Sequence[str] = ()) -> None:
+        """The project's folder, and the commands that the user counts as tests."""
+        self._reconciler.folder, self._reconciler.named_checks = folder, named_checks
 
     def _from_screen(self, reports: list[Report], now: float) -> Told:
         return self.hear([self._by_wall_clock(report) for report in reports], now)

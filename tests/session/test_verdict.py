@@ -200,3 +200,12 @@ def test_a_usage_limit_holds_until_its_reset():
     work = Work().prompt()
     work.tell(LOG, report.Limit(True, work.now + 600)).tell(LOG, report.Error("limit reached")).end("")
     assert (work.wait(590).result, work.wait(20).result, work.signals[-1].kind) == ("limited", "error", "host.verdict")
+
+
+def test_a_project_in_a_temporary_folder_is_not_temporary():
+    work = Work(tree=False).prompt()
+    work.observer.configure("/tmp/shop")
+    assert (work.run("rm -rf /tmp/scratch").host.flags, work.run("rm -rf /tmp/shop/src").host.flags) == (
+        (),
+        ("destructive",),
+    )

@@ -21,7 +21,7 @@ class Work:
     def __init__(self, log=True, tree=True):
         self.now, self.signals, self.has_log, self.has_tree = 1_800_000_000.0, [], log, tree
         self.observer = Observer(*PROFILES, "claude", self.now)
-        self.observer.folder = "/shop"
+        self.observer.configure("/shop")
         self.engine, self._files, self._touched, self._ids = Engine("test", self.now), {}, {}, 0
         self.on_change = lambda: None
         self.state(State.IDLE)

@@ -26,10 +26,12 @@ class Faults:
         """Not across an `await`."""
         try:
             yield
-        except Exception as error:  # noqa: BLE001 - it is shown and logged, whatever it is
+        except Exception as error:
             self.latest = excerpt(f"cannot read {what}: {error or type(error).__name__}; see sidecar.log")
             if what not in self._logged:
-                log.warning("%s: cannot read %s: %s", self._pane, what, error, exc_info=not isinstance(error, TimeoutError))
+                log.warning(
+                    "%s: cannot read %s: %s", self._pane, what, error, exc_info=not isinstance(error, TimeoutError)
+                )
             self._logged.add(what)
 
 

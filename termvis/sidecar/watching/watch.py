@@ -196,8 +196,8 @@ class Watch:
     def _feel(self, told: Told) -> None:
         """Pass what has changed on to the soul and the sources."""
         soul, host = self.soul, replace(self.observer.context, server=self._server, pane=self.pane.id)
-        self.observer.folder, soul.fault = soul.folder, self.faults.latest
-        self.observer.name_checks(soul.settings.checks.commands)
+        soul.fault = self.faults.latest
+        self.observer.configure(soul.folder, soul.settings.checks.commands)
         has_changed = bool(told.signals) or (soul.engine.host, soul.assessment) != (host, self.observer.assessment)
         if has_changed:
             soul.engine.host, soul.assessment = host, self.observer.assessment
