@@ -8,13 +8,14 @@ from termvis.panes.tmux import Command, script
 _COUNT_RESIZE = ["set-option", "-gF", options.RESIZES, f"#{{e|+:0#{{{options.RESIZES}}},1}}"]
 _MAY_RESIZE = """after-resize-window after-split-window client-attached client-detached client-resized
     client-session-changed session-window-changed window-resized"""
-_ACTIONS = dict.fromkeys(_MAY_RESIZE.split(), script(_COUNT_RESIZE, wakeup.RING)) | {
+_ACTIONS = {
     "window-layout-changed": script(wakeup.RING),
     "window-pane-changed": script(window_name.KEEP, wakeup.RING),
+    **dict.fromkeys(_MAY_RESIZE.split(), script(_COUNT_RESIZE, wakeup.RING)),
 }
 _ENTRIES = {f"{event}[7351]": action for event, action in _ACTIONS.items()}
 
-# Hooks are options too, and as such take -q: tmux 3.2 has no window-resized.
+# Hooks are options too, and as such take -q. tmux 3.2 has no window-resized, and shows nothing after it: so it is last.
 INSTALL: list[Command] = [["set-option", "-gq", entry, action] for entry, action in _ENTRIES.items()]
 SHOW: list[Command] = [["show-options", "-gq", entry] for entry in _ENTRIES]
 REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in (*_ENTRIES, options.RESIZES)), wakeup.RING]

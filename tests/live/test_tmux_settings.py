@@ -5,6 +5,8 @@ import os
 import pytest
 
 from termvis.panes.survey import Survey
+from termvis.panes.tmux import Tmux
+from termvis.sidecar.address import INLET, address, located
 from termvis.system import paths
 from tests.live.test_all_day import dialog, show, status
 from tests.live.test_good_guest import with_rail
@@ -143,3 +145,8 @@ def test_a_server_has_one_sidecar_whatever_the_tmux_variable_says(tmux, home, va
     sockets = [name for name in os.listdir(paths.runtime_dir()) if name.endswith(".sock")]
     ours = next(name for name in sockets if name.startswith(f"{tmux.pid}-"))
     assert [name for name in sockets if {*name.split("-")} & {*ours.split("-")}] == [ours]
+
+
+def test_a_hook_finds_the_sidecar_under_another_pid(tmux):
+    with_rail(tmux)
+    assert located(Tmux(tmux.socket, 1), INLET) == address(tmux.handle, INLET)
