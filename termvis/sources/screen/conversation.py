@@ -36,6 +36,7 @@ class Conversation:
         self.is_used = False  # something has happened in it, as far as we have told
         self.missed_something = False  # at the last look
         self._differ, self._view, self._last_row = Differ(redraws=True), View([], 0), ""
+        self._shown: object = None  # all that the last view was made from
         self._clear, self._resume = _Request("clears"), _Request("resumes")
         self._opened_at = inf  # when it first showed
         self._held: list[tuple[float, Entry]] = []  # which showed while the host looked idle, and until when
@@ -53,8 +54,7 @@ class Conversation:
         resumes = look.is_at_rest and self._resume.is_recent(look)
         if look.transcript is None or (look.is_at_rest and self._resume.shows):
             return news
-        self._view = self._read(look, look.transcript, passed)
-        new = self._differ.news(self._view, look)
+        new = self._new_entries(look, look.transcript, passed)
         is_lost = self._differ.is_lost
         self.missed_something = not look.is_at_rest and (is_lost or bool(look.cue("hides")))
         if self._opened_at == inf:
@@ -78,16 +78,20 @@ class Conversation:
         draft = look.regions.get("draft")
         return [Interruption()] if draft and prompt.is_same(Entry("prompt", text=draft)) else []
 
-    def _read(self, look: Look, transcript: str, passed: Rows) -> View:
-        """A screen that is cleared goes into the scrollback whole, down to its footer, and is then drawn again."""
+    def _new_entries(self, look: Look, transcript: str, passed: Rows) -> list[Entry]:
+        # A screen that is cleared goes into the scrollback whole, down to its footer, and is then drawn again.
         last_row = next(filter(None, map(str.strip, reversed(look.screen.lines))), "")
-        footers, self._last_row = {last_row, self._last_row}, last_row
-        cleared = max(
-            (row + 1 for row, line in enumerate(passed) if line.strip() in footers and _has_words(line)), default=0
-        )
-        above = above_screen(passed[cleared:], look.profile) if passed[cleared:] else ""
-        found = entries(look.profile, above + transcript, look.screen.cols, look.was, look.shows is State.IDLE)
-        return View(found, above.count("\n"), above + transcript, bool(cleared))
+        footers, self._last_row = (last_row, self._last_row), last_row
+        ends = [row + 1 for row, line in enumerate(passed) if line.strip() in footers and any(map(str.isalnum, line))]
+        passed = passed[max(ends, default=0) :]
+        above = above_screen(passed, look.profile) if passed else ""
+        text = above + transcript
+        shown = text, look.was, look.shows, look.is_repainting, id(look.profile)
+        if shown == self._shown and not above and not self._differ.is_lost:
+            return []
+        found = entries(look.profile, text, look.screen.cols, look.was, look.shows is State.IDLE)
+        self._shown, self._view = shown, View(found, above.count("\n"), text, was_cleared=bool(ends))
+        return self._differ.news(self._view, look)
 
     def _cleared(self, look: Look) -> list[News]:
         """Ctrl-L leaves the same blank screen as /clear, so something else has to say that the user has asked."""
@@ -111,6 +115,8 @@ class Conversation:
 
     def _split(self, new: list[Entry], look: Look) -> tuple[list[Entry], list[Entry]]:
         """Into history and news. What shows while the host looks idle is held, in case it is about to start work."""
+        if not (new or self._held):
+            return [], []
         history = [entry for until, entry in self._held if until <= look.at]
         held = self._held[len(history) :] + [(look.at + RESPONSE_S, entry) for entry in new]
         kinds = [entry.kind for _, entry in held]
@@ -142,7 +148,3 @@ class Conversation:
         ran = min(tally.ran, MAX_TALLY)
         named = ([""] * ran + commands)[len(commands) :]
         return [Command(one, "passed" if index < ran - tally.failed else "failed") for index, one in enumerate(named)]
-
-
-def _has_words(line: str) -> bool:
-    return any(map(str.isalnum, line))

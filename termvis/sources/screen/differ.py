@@ -40,6 +40,7 @@ class Differ:
         self.recognised = False  # whether that showed a known entry
         self._redraws, self._position = redraws, Position()
         self._known: list[_Known] = []
+        self._last: object = None  # from one look to the next, mostly just a spinner changes
 
     def forget(self) -> None:
         self._known = []
@@ -52,6 +53,9 @@ class Differ:
         if move is Move.PAGED_BACK:
             return []
         start = self._position.start
+        last, self._last = self._last, (start, view.entries, look.is_repainting)
+        if self._redraws and last == self._last:
+            return []
         seen = [_Known(entry, start + entry.row) for entry in view.entries]
         # What looks like an entry that has scrolled away is a repeat of it, unless all is being printed again.
         is_reprint = look.is_repainting or (view.above > 0 and (view.was_cleared or start < old_top))
@@ -88,7 +92,8 @@ class Differ:
 def _update(known: _Known, seen: _Known) -> Entry | None:
     """The entry, if it has ended."""
     has_ended = known.entry.status == "running" and seen.entry.status != "running"
-    known.entry, known.row = replace(seen.entry, command=seen.entry.command or known.entry.command), seen.row
+    loses_command = known.entry.command and not seen.entry.command
+    known.entry, known.row = replace(seen.entry, command=known.entry.command) if loses_command else seen.entry, seen.row
     return known.entry if has_ended else None
 
 

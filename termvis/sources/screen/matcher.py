@@ -48,11 +48,11 @@ def details(profile: Profile, regions: Regions) -> dict[str, str]:
 
 
 def context(profile: Profile, regions: Regions) -> tuple[Mode | None, Sandbox | None]:
-    fitting = [rule for rule in profile.context if _match_all(rule.match, regions) is not None]
-    return (
-        next((rule.mode for rule in fitting if rule.mode), None),
-        next((rule.sandbox for rule in fitting if rule.sandbox), None),
-    )
+    mode, sandbox = None, None
+    for rule in profile.context:
+        if ((rule.mode and not mode) or (rule.sandbox and not sandbox)) and _match_all(rule.match, regions) is not None:
+            mode, sandbox = mode or rule.mode, sandbox or rule.sandbox
+    return mode, sandbox
 
 
 def cue(profile: Profile, regions: Regions, means: CueMeaning) -> re.Match[str] | None:

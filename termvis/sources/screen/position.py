@@ -3,6 +3,8 @@
 from collections import Counter, deque
 from enum import Enum, auto
 
+from termvis.hosts.tables import compiled
+
 #: A text is found again by at least this many lines.
 LANDMARK_LINES = 3
 REMEMBERED_LINES = 1000
@@ -25,9 +27,10 @@ class Position:
 
     def __init__(self) -> None:
         self.start = 0  # the latest text's first row
-        self.top = self._end = 0  # of the furthest screen so far
-        self._furthest: dict[int, str] = {}  # its lines, by row
-        self._passed: deque[int] = deque(maxlen=REMEMBERED_LINES)  # the hashes of those above it
+        self.top = 0  # of the furthest screen so far
+        self._furthest: list[str] = []  # its rows
+        self._settled: list[str] = []  # the first of those, if they are enough to know it by
+        self._passed: deque[int] = deque(maxlen=REMEMBERED_LINES)  # the hashes of the lines above it
 
     def count(self, above: int) -> Move:
         """Where text is only ever added, the scrollback tells."""
@@ -37,29 +40,42 @@ class Position:
     def search(self, text: str, above: int, may_page_back: bool) -> Move:
         """Where it is also scrolled, folded and drawn again, its words have to tell."""
         rows = text.split("\n")
-        lines = {row: line for row, line in enumerate(rows) if any(map(str.isalnum, line))}  # borders are all alike
-        start = self._start_of(lines)
+        if self._settled and not above and rows[: len(self._settled)] == self._settled:  # as at most looks
+            self.start, self._furthest = self.top, rows
+            self._settled = rows[: max(len(self._settled), len(rows) - LIVE_ROWS)]
+            return Move.FOLLOWED
+        lines, known = _lines(rows), _lines(self._furthest)
+        offset = self._offset(lines, known)
         first_lines = list(lines.values())[:LANDMARK_LINES]
-        if start is None and may_page_back and lines and all(hash(line) in self._passed for line in first_lines):
+        if offset is None and may_page_back and lines and all(hash(line) in self._passed for line in first_lines):
             return Move.PAGED_BACK
-        self.start = self.top + _JUMP if start is None else start
+        self.start = self.top + (_JUMP if offset is None else offset)
         if self.start + above >= self.top:
-            self.top, self._end = self.start + above, self.start + len(rows)
-            if start is not None:
-                first = start + min((row for row in lines if row >= above), default=above)
-                self._passed.extend(hash(line) for row, line in self._furthest.items() if row < first)
-            self._furthest = {self.start + row: line for row, line in lines.items() if row >= above}
-        return Move.LOST if start is None else Move.FOLLOWED
+            shown = [row for row in lines if row >= above]
+            if offset is not None:
+                self._passed.extend(hash(line) for row, line in known.items() if row < offset + min(shown, default=0))
+            self.top, self._furthest = self.start + above, rows[above:]
+            landmark = shown[LANDMARK_LINES - 1 : LANDMARK_LINES]
+            self._settled = rows[above : max(landmark[0] + 1, len(rows) - LIVE_ROWS)] if landmark else []
+        return Move.LOST if offset is None else Move.FOLLOWED
 
-    def _start_of(self, lines: dict[int, str]) -> int | None:
-        """Of the places that its lines suggest, the one that contradicts the fewest, and then the nearest."""
+    def _offset(self, lines: dict[int, str], known: dict[int, str]) -> int | None:
+        """From the furthest screen. Of those that the lines suggest, the least contradicted, and then the smallest."""
         rows_of: dict[str, list[int]] = {}
         for row, line in lines.items():
             rows_of.setdefault(line, []).append(row)
-        votes = Counter(old - new for old, line in self._furthest.items() for new in rows_of.get(line, ())[:_TRIED])
-        starts = [start for start, count in votes.most_common(_TRIED) if count >= LANDMARK_LINES]
-        return min(starts, key=lambda start: (self._differing(lines, start), abs(start - self.top)), default=None)
+        votes = Counter([old - new for old, line in known.items() for new in rows_of.get(line, ())[:_TRIED]])
+        settled = range(len(self._furthest) - LIVE_ROWS)
 
-    def _differing(self, lines: dict[int, str], start: int) -> int:
-        settled = range(self.top, self._end - LIVE_ROWS)
-        return sum(start + row in settled and self._furthest.get(start + row) != line for row, line in lines.items())
+        def rank(offset: int) -> tuple[int, int]:
+            differing = [row for row in lines if row + offset in settled and known.get(row + offset) != lines[row]]
+            return len(differing), abs(offset)
+
+        offsets = [offset for offset, count in votes.most_common(_TRIED) if count >= LANDMARK_LINES]
+        return min(offsets, key=rank, default=None)
+
+
+def _lines(rows: list[str]) -> dict[int, str]:
+    """Those that have words, by row. Blank rows and borders are alike everywhere."""
+    has_words = compiled(r"\w").search
+    return {row: line for row, line in enumerate(rows) if has_words(line)}

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
-from typing import Literal
+from typing import Any, Literal
 
 from termvis.data.screen import Screen
 from termvis.hosts.profile import Profile
 from termvis.hosts.recognise import SHELLS
 from termvis.session.report import News, Report, Source, StateChange
-from termvis.soul_bios.context import HostContext, State, TtyCaps
+from termvis.soul_bios.context import HostContext, Mode, Sandbox, State, TtyCaps
 from termvis.sources.screen import matcher
 from termvis.sources.screen.conversation import Conversation
 from termvis.sources.screen.limits import Limits
@@ -77,11 +77,7 @@ class ScreenSource:
         news += self._limits.see(look, news)
         dues = (self._settler.due, self._conversation.due, self._limits.due, self._stale_at)
         self._recheck_at = min((due for due in dues if due > now), default=inf)
-        mode, sandbox = matcher.context(look.profile, look.regions)
-        old = self.context
-        self._describe(
-            replace(old, mode=mode or old.mode, sandbox=sandbox or old.sandbox, tty_caps=TtyCaps(*screen.size))
-        )
+        self._describe(*matcher.context(look.profile, look.regions))
         return self._reports(news, change, now)
 
     def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> list[Report]:
@@ -125,12 +121,16 @@ class ScreenSource:
         in_front = self.screen and self.screen.command
         return state is State.EXITED or {self.context.name, in_front or self.context.name} <= SHELLS
 
-    def _describe(self, context: HostContext | None = None) -> None:
-        state, asked = self._settler.state, self._settler.asked
-        self.context = replace(
-            context or self.context,
-            state=state,
-            since=self._settler.since,
-            detail=asked.get("command") or asked.get("text") or "",
-            approval_state="pending" if state is State.APPROVAL else "free",
-        )
+    def _describe(self, mode: Mode | None = None, sandbox: Sandbox | None = None) -> None:
+        old, settled = self.context, self._settler
+        new: dict[str, Any] = {
+            "state": settled.state,
+            "since": settled.since,
+            "detail": settled.asked.get("command") or settled.asked.get("text") or "",
+            "approval_state": "pending" if settled.state is State.APPROVAL else "free",
+            "mode": mode or old.mode,
+            "sandbox": sandbox or old.sandbox,
+            "tty_caps": TtyCaps(*self.screen.size) if self.screen else old.tty_caps,
+        }
+        if not new.items() <= vars(old).items():
+            self.context = replace(old, **new)
