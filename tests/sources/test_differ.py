@@ -132,3 +132,15 @@ def test_no_limit_holds_for_words_in_an_answer_or_the_end_of_an_old_conversation
     scene.paint(claude("❯ go on\n\n∷ Usage limit reached"), wait=5)
     assert of(Limit, reports + resumed) == []
     assert [one.news for one in resumed] == [NewConversation(has_past=True)]
+
+
+def test_an_agent_that_never_showed_its_input_box_has_not_shown_all():
+    scene = Scene("claude", "All tests pass.\n")
+    assert [one.news.saw_all for one in scene.stream.observer.screen.stop(State.EXITED, scene.now)] == [False]
+
+
+def test_a_turn_that_was_suspended_was_not_seen_whole():
+    scene, reports = at_work()
+    scene.stream.observer.stop(State.IDLE, scene.now)
+    scene.write(ERASE_WORKING + WORKING).write(ERASE_WORKING + "✻ Baked for 4s" + claude(), wait=3)
+    assert [one.saw_all for one in of(StateChange, reports) if one.state == "idle"] == [False]

@@ -84,7 +84,8 @@ class ScreenSource:
         """The host is suspended or gone, so what is left on the screen says nothing about it."""
         change, self._recheck_at = self._settler.stop(state, now), inf
         self._describe()
-        return self._reports([], change, now)
+        reports, self._saw_all = self._reports([], change, now), False  # a suspended turn goes on unwatched
+        return reports
 
     def _choose_profile(self, screen: Screen, now: float) -> tuple[Profile, Regions]:
         if self._broken is not self.profile:
@@ -117,7 +118,8 @@ class ScreenSource:
     def _shows_commands(self, state: State) -> bool:
         """An unknown program may run anything, unless it is a shell that is back at its prompt, or has ended."""
         if self.is_stale or self.profile.entries or self.profile.input_boxes:
-            return not self.is_stale and any(rule.kind == "tool" for rule in self.profile.entries)
+            fits = self._stale_at == inf and not self.is_stale
+            return fits and any(rule.kind == "tool" for rule in self.profile.entries)
         in_front = self.screen and self.screen.command
         return state is State.EXITED or {self.context.name, in_front or self.context.name} <= SHELLS
 
