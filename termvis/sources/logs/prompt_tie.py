@@ -21,6 +21,9 @@ from termvis.sources.logs.turns import WINDOW_S, Turns
 WRITTEN_S = 0.7
 #: A screen that has not shown a prompt this long after it was logged has missed it.
 MISSED_S = 1.2
+#: On a busy machine our own log may be this much further from the screen than usual, so rivals count that far out.
+RIVAL_S = 12.0
+_RIVALRY = "another log in this folder gained the same prompt at about the same time"
 
 
 class PromptTie:
@@ -31,6 +34,7 @@ class PromptTie:
         self.doubt = "no prompt has been seen yet, by which to find it"
         self._sighting: Sighting | None = None  # that the latest search was for
         self._candidates: dict[str, Conversation] | None = None  # while that search goes on
+        self._is_new = False  # the tie was made by that search, and later rivals are yet to be looked for
         self._found: set[Sighting] = set()
         self._told: deque[str] = deque(maxlen=4)  # the latest prompts
         self._unplaced: set[str] = set()  # logs that do not say their folder
@@ -52,12 +56,16 @@ class PromptTie:
         if self.log:
             yield from self.log.read(now)
         if (first := next(iter(self._turns.sightings), None)) and first != self._sighting:
-            self._sighting, self._candidates, self._found = first, {}, set()
+            self._sighting, self._candidates, self._found, self._is_new = first, {}, set(), False
         if self.log and self._turns.is_open and self._has_gained_prompt_unseen(self.log):
             self._let_go("it gained a prompt that was not typed here")
         if self._sighting and self._candidates is not None:
             others = yield from self._search(self._sighting, self._candidates, now)
             self._decide(self._sighting, others, now)
+        elif self._sighting and self._is_new and (self._turns.has_ended or now > self._sighting.latest + RIVAL_S):
+            self._is_new = False
+            if (yield from self._search(self._sighting, {}, now)):
+                self._let_go(_RIVALRY)
         return self.log
 
     def deliverable(self, now: float) -> int:
@@ -94,6 +102,7 @@ class PromptTie:
         self, sighting: Sighting, candidates: dict[str, Conversation], now: float
     ) -> Generator[None, None, list[Conversation]]:
         """The other logs of this folder that have gained the prompt, and those of which that is not known."""
+        sighting = sighting._replace(earliest=sighting.earliest - RIVAL_S, latest=sighting.latest + RIVAL_S)
         for key in self._store.changed_since(sighting.earliest - FILE_TIME_SLACK_S):
             if key and key not in candidates:
                 candidates[key] = Conversation(self._store, key, sighting.earliest, self._folder)
@@ -102,26 +111,25 @@ class PromptTie:
         for key, one in list(candidates.items()):
             if not (self.log and self.log.key == key) and not one.reader.is_subagent:
                 yield from one.read(now)
-                has_it = sighting.among(one.held) is not None or not one.reaches_back
-                if not has_it:
-                    one.skip_to(len(one.held))
-                elif not one.reader.is_subagent:
+                place = sighting.among(one.held)
+                one.skip_to(len(one.held) if place is None else place)
+                if (place is not None or not one.reaches_back) and not one.reader.is_subagent:
                     folder = yield from one.project_folder()
                     self._unplaced |= set() if folder else {key}
                     found += [one] * (not folder or os.path.realpath(folder) == os.path.realpath(self._folder))
         return found
 
     def _decide(self, sighting: Sighting, others: list[Conversation], now: float) -> None:
-        rivalry = "another log in this folder gained the same prompt at the same time"
         is_written = now > sighting.latest or (self._turns.has_ended and now >= sighting.seen_at + WRITTEN_S)
         if (self.log and sighting._replace(latest=inf).among(self.log.held) is not None) or sighting in self._found:
             # A log with earlier prompts is another host's, as before. One that begins here may be ours, after /new.
-            if any(one.earlier_prompt_at == -inf and one.past_at == inf for one in others):
-                self._let_go(rivalry)
+            fresh = (one for one in others if one.earlier_prompt_at == -inf and one.past_at == inf)
+            if any(sighting.among(one.held) is not None for one in fresh):
+                self._let_go(_RIVALRY)
             self._candidates = None
         elif len(others) > 1:
             self._candidates = None
-            self._let_go(rivalry)
+            self._let_go(_RIVALRY)
         elif others and is_written:
             self._candidates = None
             self._tie(sighting, others[0])
@@ -137,7 +145,7 @@ class PromptTie:
             self._let_go("the one log that may have gained the latest prompt could be another host's")
         else:
             log.skip_to(place)
-            self.log = log
+            self.log, self._is_new = log, True
 
 
 def _working_folder(store: Store, host: HostProcesses) -> str:

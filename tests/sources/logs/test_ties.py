@@ -116,6 +116,20 @@ def test_codex_works_in_the_folder_that_its_argument_names(desk):
     assert watched.results == [FAILED]
 
 
+def test_a_twins_log_is_not_taken_when_the_screen_shows_our_prompt_very_late(desk):
+    own, theirs, watched = desk.log("opencode"), desk.log("opencode"), desk.watch("opencode")
+    desk.wait(1), own.prompt("continue"), desk.wait(2)
+    desk.turn((None, theirs, "continue", 0), (watched, None, "continue", 1))
+    assert watched.results == [] and not watched.is_vouched_for
+
+
+def test_a_twins_log_vouches_for_nothing_once_our_own_has_come_very_late(desk):
+    own, theirs, watched = desk.log("codex"), desk.log("codex"), desk.watch("codex")
+    theirs.prompt("continue"), watched.begins("continue"), desk.wait(6)
+    own.prompt("continue"), theirs.reply(), watched.ends(), desk.wait(1.5)
+    assert not watched.is_vouched_for
+
+
 def test_nothing_is_taken_from_a_twin_when_our_own_log_is_slow(desk):
     own, theirs, watched = desk.log("codex"), desk.log("codex"), desk.watch("codex")
     theirs.prompt("continue"), watched.begins("continue"), theirs.command("pytest", 0), theirs.reply()
