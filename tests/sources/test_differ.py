@@ -144,3 +144,11 @@ def test_a_turn_that_was_suspended_was_not_seen_whole():
     scene.stream.observer.stop(State.IDLE, scene.now)
     scene.write(ERASE_WORKING + WORKING).write(ERASE_WORKING + "✻ Baked for 4s" + claude(), wait=3)
     assert [one.saw_all for one in of(StateChange, reports) if one.state == "idle"] == [False]
+
+
+def test_a_stale_profile_that_comes_to_fit_erases_no_failure():
+    scene = Scene("claude", "a new design").wait(6).write("\n1 failed in 0.10s\n", wait=3)
+    assert scene.kinds() == ["tool.failure"]
+    reports = listen(scene.stream)
+    scene.paint(claude("❯ go on"), wait=3)
+    assert of(NewConversation, reports) == []

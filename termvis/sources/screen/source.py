@@ -102,6 +102,7 @@ class ScreenSource:
         passed = self.scrollback.passed(look.screen, scrolls)
         reader = self._conversation if look.profile.entries else self._plain
         news = reader.see(look, passed)
+        self._conversation.is_used |= reader is self._plain and bool(news)  # a stale profile may yet fit a dialog
         if change and change.state is State.IDLE:
             news += self._conversation.end_turn(look, change)
         is_hidden = look.screen.alternate or self.scrollback.missed_rows
