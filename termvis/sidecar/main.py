@@ -31,7 +31,7 @@ class Sidecar:
         self._tmux, self._service = tmux, Service("/")
         souls, configurer = self._service.souls, self._service.configurer
         self._watcher = Watcher(tmux, souls, configurer.profiles, Clock())
-        configurer.on_reload = self._watcher.survey_soon  # a rail may have to move
+        configurer.on_reload = self._on_reload
         self._notices = Notices(souls, self._watcher)
         souls.listeners.append(self._notices.on_signal)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
@@ -69,6 +69,10 @@ class Sidecar:
         with suppress(TmuxError):
             release_server(self._tmux)
         return 0
+
+    def _on_reload(self) -> None:
+        self._notices.release()
+        self._watcher.survey_soon()  # a rail may have to move
 
     async def _keep_house(self) -> bool:
         """Returns when it is time to stop: whether another sidecar should follow."""

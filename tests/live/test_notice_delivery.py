@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from termvis.config.settings import Notify
 from termvis.panes.survey import Survey
+from termvis.sidecar.address import ensure_running
 from termvis.sidecar.notices import delivery
 from termvis.sidecar.notices.delivery import Delivery, Notice
 from tests.live.test_all_day import claude, dialog
@@ -103,3 +104,14 @@ def test_the_sidecar_stays_until_its_notices_are_out(tmux, home):
     until((home / "begun").exists)
     tmux("kill-pane", "-t", host.pane)
     until((home / "done").exists)
+
+
+def test_a_host_that_is_waiting_when_the_sidecar_starts_is_told_of_by_the_new_settings(tmux, home):
+    host = claude(tmux, screen=dialog())
+    until(lambda: "proceed" in tmux.screen(host.pane))
+    path = home / ".config/termvis/config.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('{"notify": {"command": "touch ~/told"}}')
+    tmux("set", "-g", "@termvis-plugin", "on")
+    ensure_running(tmux.handle)
+    until((home / "told").exists)

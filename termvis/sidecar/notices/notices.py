@@ -26,6 +26,13 @@ class Notices:
         self._souls, self.delivery = souls, Delivery(watcher.ask, self._complain)
         self._occasions: dict[Soul, Occasions] = {}
         self._limits: dict[Soul, asyncio.TimerHandle | None] = {}  # None once it has been told
+        self._held: list[tuple[Soul, str, str, bool]] | None = []  # None once the settings have been read
+
+    def release(self) -> None:
+        """The settings have been read. Until then we did not know how the user wants to be told, or whether."""
+        held, self._held = self._held or [], None
+        for notice in held:
+            self._send(*notice)
 
     def on_signal(self, soul: Soul, signal: SignalEvent | None) -> None:
         from termvis.sidecar.notices.occasions import Occasions
@@ -64,6 +71,9 @@ class Notices:
         self._send(soul, Kind.HOST_VERDICT, say("notice.limitUntil", time=until) if until else say("verdict.limited"))
 
     def _send(self, soul: Soul, event: str, words: str, is_whole: bool = False) -> None:
+        if self._held is not None:
+            self._held.append((soul, event, words, is_whole))
+            return
         survey, host = self._souls.survey, soul.engine.host
         pane = survey.panes.get(soul.pane or "")
         if pane is None or self._souls.muted or survey.is_looked_at(pane.id):

@@ -55,8 +55,10 @@ class SettingsReloader:
             profiles, self._profile_problems = await asyncio.to_thread(profile.load_all)
             self._profile_stamps = stamps
             self._replace_profiles(profiles)
-        folders = {"/", *(soul.folder for soul in souls)}
-        loaded = {folder: await asyncio.to_thread(load.load, folder, None, _check_in_child) for folder in folders}
+        loaded: dict[str, Loaded] = {}
+        # More hosts may come while a file is being checked.
+        while folders := {"/", *(soul.folder for soul in self._souls.by_id.values())} - loaded.keys():
+            loaded |= {folder: await asyncio.to_thread(load.load, folder, None, _check_in_child) for folder in folders}
         self._souls.problem = next(iter(self._profile_problems + problems), None)
         self._souls.set_user_values(loaded["/"].values)
         for soul in self._souls.by_id.values():
