@@ -8,6 +8,7 @@ from termvis.session.report import Command, Interruption, NewConversation, News,
 from termvis.soul_bios.context import State
 from termvis.sources.screen.differ import Differ, View
 from termvis.sources.screen.look import AT_REST, Look
+from termvis.sources.screen.position import Move
 from termvis.sources.screen.regions import above_screen
 from termvis.sources.screen.transcript import Entry, entries
 
@@ -55,13 +56,14 @@ class Conversation:
         if look.transcript is None or (look.is_at_rest and self._resume.shows):
             return news
         new = self._new_entries(look, look.transcript, passed)
-        is_lost = self._differ.is_lost
+        move = self._differ.move
+        is_lost = move in (Move.LOST, Move.PAGED_BACK)
         self.missed_something = not look.is_at_rest and (is_lost or bool(look.cue("hides")))
         if self._opened_at == inf:
-            self._opened_at = look.at
+            self._opened_at, self.missed_something = look.at, not look.is_at_rest
             return news + (self._past(look) if (new or look.shows is State.WORKING) and not self.is_used else [])
         is_full = 2 * look.transcript.count("\n") > len(look.screen.lines)
-        if resumes and (new or (is_lost and is_full and not self._differ.recognised)):
+        if resumes and (new or (move is not Move.FOLLOWED and is_full and not self._differ.recognised)):
             return news + self._past(look)
         history, new = self._split(new, look)
         if not self.is_used and any(old.is_same(one) for old in history for one in self._view.entries):  # not a menu
@@ -87,7 +89,7 @@ class Conversation:
         above = above_screen(passed, look.profile) if passed else ""
         text = above + transcript
         shown = text, look.was, look.shows, look.is_repainting, id(look.profile)
-        if shown == self._shown and not above and not self._differ.is_lost:
+        if shown == self._shown and not above and self._differ.move is Move.FOLLOWED:
             return []
         found = entries(look.profile, text, look.screen.cols, look.was, look.shows is State.IDLE)
         self._shown, self._view = shown, View(found, above.count("\n"), text, was_cleared=bool(ends))

@@ -36,7 +36,7 @@ class Differ:
     """An agent `redraws` its transcript: it folds and covers entries, and brings them back. Plain output scrolls."""
 
     def __init__(self, redraws: bool) -> None:
-        self.is_lost = False  # at the last look, it could not place the view
+        self.move = Move.BEGAN  # at the last look
         self.recognised = False  # whether that showed a known entry
         self._redraws, self._position = redraws, Position()
         self._known: list[_Known] = []
@@ -48,9 +48,8 @@ class Differ:
     def news(self, view: View, look: Look) -> list[Entry]:
         """The commands that have ended, and then the new entries."""
         old_top = self._position.top
-        move = self._place(view, look)
-        self.is_lost = move is not Move.FOLLOWED
-        if move is Move.PAGED_BACK:
+        self.move = self._place(view, look)
+        if self.move is Move.PAGED_BACK:
             return []
         start = self._position.start
         last, self._last = self._last, (start, view.entries, look.is_repainting)
@@ -59,7 +58,7 @@ class Differ:
         seen = [_Known(entry, start + entry.row) for entry in view.entries]
         # What looks like an entry that has scrolled away is a repeat of it, unless all is being printed again.
         is_reprint = look.is_repainting or (view.above > 0 and (view.was_cleared or start < old_top))
-        first_row = -inf if self.is_lost or is_reprint else start
+        first_row = start if self.move is Move.FOLLOWED and not is_reprint else -inf
         known = [one for one in self._known if one.row >= first_row and look.at < one.until]
         pairs = _align(known, seen, look)
         self.recognised = bool(pairs)

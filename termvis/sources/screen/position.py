@@ -19,6 +19,7 @@ _TRIED = 8
 class Move(Enum):
     FOLLOWED = auto()  # it overlaps the furthest screen so far
     PAGED_BACK = auto()  # it shows text that had left by the top
+    BEGAN = auto()  # there was too little before it to go by
     LOST = auto()  # a jump, or other text
 
 
@@ -57,7 +58,9 @@ class Position:
             self.top, self._furthest = self.start + above, rows[above:]
             landmark = shown[LANDMARK_LINES - 1 : LANDMARK_LINES]
             self._settled = rows[above : max(landmark[0] + 1, len(rows) - LIVE_ROWS)] if landmark else []
-        return Move.LOST if offset is None else Move.FOLLOWED
+        if offset is None:
+            return Move.LOST if len(known) > LANDMARK_LINES else Move.BEGAN
+        return Move.FOLLOWED
 
     def _offset(self, lines: dict[int, str], known: dict[int, str]) -> int | None:
         """From the furthest screen. Of those that the lines suggest, the least contradicted, and then the smallest."""
