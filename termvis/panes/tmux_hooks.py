@@ -17,6 +17,8 @@ _ENTRIES = {f"{event}[7351]": action for event, action in _ACTIONS.items()}
 
 # Hooks are options too, and as such take -q. tmux 3.2 has no window-resized, and shows nothing after it: so it is last.
 INSTALL: list[Command] = [["set-option", "-gq", entry, action] for entry, action in _ENTRIES.items()]
+#: Whoever opens a rail installs this one, since the user may click into the rail before a sidecar is up.
+INSTALL_FOR_RAIL = next(command for command in INSTALL if command[2].startswith("window-pane-changed"))
 SHOW: list[Command] = [["show-options", "-gq", entry] for entry in _ENTRIES]
 REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in (*_ENTRIES, options.RESIZES)), wakeup.RING]
 

@@ -5,7 +5,8 @@ import itertools
 import pytest
 
 from termvis.config import remembered
-from termvis.panes.rail import swaps
+from termvis.config.rail_size import Placement
+from termvis.panes.rail import layout, swaps
 from termvis.panes.survey import Survey
 from tests.live.test_all_day import IDLE, dialog, show, status
 from tests.live.test_good_guest import with_rail
@@ -114,8 +115,8 @@ def test_what_is_undone_at_once_is_no_drag(tmux, blip):
 def test_a_focused_rail_leaves_the_window_its_name(tmux, leaving):
     tmux.attach()
     tmux("set", "-g", "automatic-rename-format", "#{?#{==:#{pane_id},%0},host,other}")
-    host = with_rail(tmux)
-    until(lambda: host.paint(IDLE) or tmux.format("%0", "#W") == "host")
+    layout.toggle(tmux.handle, "%0", lambda _: Placement())  # no sidecar is up yet
+    until(lambda: tmux.type("%0", "") or tmux.format("%0", "#W") == "host")
     before = tmux("show-options", "-w", "-t", "%0")
     tmux("select-pane", "-t", tmux.rail())
     holds(lambda: tmux.format("%0", "#W") == "host", 1.2)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from termvis.config.rail_size import Placement
 from termvis.errors import TermvisError
-from termvis.panes import options, wakeup
+from termvis.panes import options, tmux_hooks, wakeup
 from termvis.panes.rail import closing
 from termvis.panes.rail.geometry import STRIP_ROWS, Pair, has_room_for_strip, rail_width
 from termvis.panes.survey import RAIL_MODULE, READER_MODULE, Pane, Survey
@@ -66,7 +66,8 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
     command = [sys.executable, "-P", "-m", READER_MODULE if placement.reader else RAIL_MODULE, host.id]
     split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
     size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
-    cols, rows = tmux.run(*first, *unhooked(host.id, split, size), wakeup.RING).split()[-2:]
+    opening = unhooked(host.id, tmux_hooks.INSTALL_FOR_RAIL, split, size)
+    cols, rows = tmux.run(*first, *opening, wakeup.RING).split()[-2:]
     return int(cols), int(rows)
 
 
