@@ -28,6 +28,7 @@ class Conversation:
         self.held: list[Report] = []  # news, in order
         self.standing: dict[type, Report] = {}  # the latest title and figures from before that
         self.past_at = inf  # of the earliest work that is not news
+        self.latest_past_at = -inf
         self.earlier_prompt_at = -inf  # of the last prompt that is not news
         self.reaches_back = False  # as far as `since`
         self.reader = self._new_reader()
@@ -133,7 +134,7 @@ class Conversation:
         if isinstance(report.news, _STANDING):
             self.standing[type(report.news)] = report
         elif isinstance(report.news, Command | Edit):
-            self.past_at = min(self.past_at, report.at)
+            self.past_at, self.latest_past_at = min(self.past_at, report.at), max(self.latest_past_at, report.at)
         elif isinstance(report.news, Prompt):
             self.earlier_prompt_at = report.at
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from math import inf
+from typing import NamedTuple
 
 from termvis.hosts.log_rules import LogFormat
 from termvis.hosts.tables import compiled
@@ -20,10 +21,17 @@ from termvis.system.processes import Processes
 POLL_S = 0.15
 #: A host this young may have had its prompt as an argument, before we found it.
 YOUNG_S = 10.0
+_AGE_ERROR_S = 0.1
 #: After a turn, its answer has this long to reach the log. Without it, the log cannot vouch for the turn.
 ANSWER_S = 1.2
 #: And a turn that was cut short has this long, since the log may never say so.
 CUT_SHORT_S = 0.3
+
+
+class _Ties(NamedTuple):
+    store: Store
+    certain: CertainTie
+    by_prompt: PromptTie  # used while nothing is certain
 
 
 class Follower:
@@ -35,18 +43,18 @@ class Follower:
         self._subject, self._format, self._deliver, self._clock = subject, log, deliver, clock
         self._turns, self._since, self._young_until = Turns(clock()), clock(), -inf
         self._host: process.HostProcesses | None = None
-        self._ties: tuple[Store, CertainTie, PromptTie] | None = None
+        self._ties: _Ties | None = None
         self._log: Conversation | None = None
         self._told_key, self._not_ours = "", ""
         self._is_following = self._has_told_prompt = self._has_told_command = False
-        self._news_at = self._caught_up_at = self._announced_at = self._gap_at = -inf
+        self._news_at = self._told_until = self._caught_up_at = self._announced_at = self._gap_at = -inf
         self._end_seen_at = inf
         self._gap = self._error = ""
         self.due = inf  # when it next has to read, though nothing has changed
 
     @property
     def watched(self) -> set[str]:
-        return (self._ties[1].watched if self._ties else set()) | (self._log.watched if self._log else set())
+        return (self._ties.certain.watched if self._ties else set()) | (self._log.watched if self._log else set())
 
     def see(self, subject: Subject) -> bool:
         """Returns whether there is a reason to read."""
@@ -69,11 +77,7 @@ class Follower:
         except OSError as error:
             self._error = f"{error.filename} cannot be read: {error.strerror}"
         waits = self._catch_up(now, is_last)
-        is_awaited = self._log is None and now < max(self._young_until, self._turns.earliest + 3 * WINDOW_S)
-        polls = waits or is_awaited or (self._ties is not None and self._ties[2].is_searching and not self._error)
-        self.due = now + POLL_S if polls else inf
-        if self._log and self._ties and not self._error:
-            self.due = min(self.due, self._log.reader.due, inf if self._ties[1].how else self._ties[2].due)
+        self.due = now + POLL_S if waits else self._next_look(now)
 
     def stop(self) -> None:
         self._set_following(False)
@@ -88,33 +92,43 @@ class Follower:
         else:
             why = "the host has not written it yet" if certain.how else by_prompt.doubt
             state = f"No log under {store.home} is followed: {why}."
-        gap = f"The log could not vouch for {'this' if self._has_gap else 'an earlier'} turn: {self._gap}."
+        is_latest = self._has_gap or not self._is_following
+        gap = f"The log could not vouch for {'this' if is_latest else 'an earlier'} turn: {self._gap}."
         return [state, *[gap] * bool(self._gap), *[f"{self._error}."] * bool(self._error)]
 
     @property
     def _has_gap(self) -> bool:
         return self._gap_at >= self._turns.began_at
 
+    def _next_look(self, now: float) -> float:
+        if self._ties is None or self._error:
+            return inf
+        _, certain, by_prompt = self._ties
+        may_appear = self._log is None and now < max(self._young_until, self._turns.began_at + 2 * WINDOW_S)
+        if may_appear or (by_prompt.is_searching and not certain.how):
+            return now + POLL_S
+        return min(self._log.reader.due, inf if certain.how else by_prompt.due) if self._log else inf
+
     def _find_store(self, now: float) -> None:
         """Until a log is tied, the process that writes it may be yet to start."""
-        if self._log or (self._ties and self._ties[2].is_searching):
+        if self._log or (self._ties and self._ties.by_prompt.is_searching):
             return
         subject, remote = self._subject, self._format.remote_argument
         host = process.host_processes(subject.pid, subject.profile, subject.folder, Processes())
         if host is None or host == self._host:
             return
         if self._host is None and (age := process.age(host.pids[0])) < YOUNG_S:
-            self._since, self._young_until = now - age, now - age + YOUNG_S
+            self._since, self._young_until = min(self._since, now - age - _AGE_ERROR_S), now - age + YOUNG_S
         self._host, self._ties = host, None
         store = store_of(self._format, host.environment, host.folder)
         if store and not (remote and compiled(remote).search(host.arguments)):
-            self._ties = store, CertainTie(store, host), PromptTie(store, host, self._turns)
+            self._ties = _Ties(store, CertainTie(store, host), PromptTie(store, host, self._turns))
 
     def _announce(self) -> None:
         """The verdict waits for us from here on. That is taken back if the log cannot vouch for the turn."""
         turns = self._turns
         is_next = (turns.is_open and self._announced_at < turns.began_at) or self._subject.session.turn is None
-        if is_next and self._ties and self._ties[0].exists and not (turns.is_open and self._has_gap):
+        if is_next and self._ties and self._ties.store.exists and not (turns.is_open and self._has_gap):
             self._announced_at = turns.began_at
             self._set_following(True)
 
@@ -154,7 +168,10 @@ class Follower:
             if has_past or not is_first:
                 at = min([self._clock(), *(report.at for report in log.held[:1])])
                 self._deliver([Report(LOG, at, NewConversation(has_past))])
+            self._told_until = log.latest_past_at
         gap = log.take_gap()
+        if log.latest_past_at > max(self._told_until, self._news_at, self._turns.earlier_ended_at):
+            self._told_until, gap = log.latest_past_at, "it has work between two turns, which the screen did not show"
         self._news_at = max([self._news_at, *(report.at for report in log.held[:count])])
         for report in log.take(count):
             self._has_told_prompt |= isinstance(report.news, Prompt)
@@ -188,14 +205,18 @@ class Follower:
             return True
         self._end_seen_at, is_cut = min(self._end_seen_at, now), turn.ending != "complete"
         is_answering = self._log is not None and self._log.reader.is_answering
-        is_refused = self._log is None and self._ties and not (self._ties[1].how or self._ties[2].is_searching)
-        is_awaited = self._ties and self._ties[0].exists and not is_refused and (is_answering or not self._has_turn())
+        is_refused = (
+            self._log is None and self._ties and not (self._ties.certain.how or self._ties.by_prompt.is_searching)
+        )
+        is_awaited = (
+            self._ties and self._ties.store.exists and not is_refused and (is_answering or not self._has_turn())
+        )
         if is_awaited and not is_last and now < self._end_seen_at + (CUT_SHORT_S if is_cut else ANSWER_S):
             return True
         if self._log and not is_cut:
             self._look_for_misfit(self._log)
-        if self._ties and not self._ties[1].how:
-            self._log = self._ties[2].review()
+        if self._ties and not self._ties.certain.how:
+            self._log = self._ties.by_prompt.review()
         self._set_following(self._is_whole() and (is_cut or not is_answering))
         self._caught_up_at = max(now, turns.ended_at)
         self._deliver([Report(LOG, self._caught_up_at, CaughtUp())])
@@ -209,16 +230,15 @@ class Follower:
             self._miss("it has a command without a result, so its format may have changed")
         elif others_saw_command and not self._has_told_command:
             self._miss("it has none of the commands that the screen showed, so its format may have changed")
-        elif self._has_told_prompt and self._news_at > self._turns.earlier_ended_at and not log.reader.is_answering:
-            return
-        else:
-            self._gap = "its prompt or its answer is missing, so the log's format may have changed"
+        elif log.reader.is_answering or not self._has_turn():
+            # No lasting gap, since the rest may yet come.
+            self._gap = "its prompt or its answer was missing; if that goes on, its format may have changed"
 
     def _has_turn(self) -> bool:
         """Whether the log is known to be this host's, and has told of the latest turn from its start."""
         if self._log is None or self._ties is None or self._error or self._log.held:
             return False
-        is_ours = bool(self._ties[1].how) or self._ties[2].is_confirmed
+        is_ours = bool(self._ties.certain.how) or self._ties.by_prompt.is_confirmed
         return is_ours and self._has_told_prompt and self._news_at > self._turns.earlier_ended_at
 
     def _is_whole(self) -> bool:

@@ -173,9 +173,11 @@ class Log:
 def start(host, folder, *arguments, environment=None, holds=()):
     """It waits for its input to end."""
     files = [os.open(path, os.O_RDONLY) for path in holds]
-    argv = [host, "-c", "read line", *arguments]
+    argv = [host, "-c", "echo; read line", *arguments]
     env = os.environ | (environment or {})
-    process = subprocess.Popen(argv, executable=shutil.which("sh"), cwd=folder, env=env, stdin=-1, pass_fds=files)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    process = subprocess.Popen(argv, executable=shutil.which("sh"), cwd=folder, env=env, pass_fds=files, **pipes)
+    process.stdout.readline()
     for file in files:
         os.close(file)
     return process

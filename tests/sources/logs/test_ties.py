@@ -176,6 +176,14 @@ def test_each_prompt_of_a_turn_has_to_be_in_the_log(desk, second, is_vouched_for
     assert watched.is_vouched_for == is_vouched_for
 
 
+def test_work_that_the_screen_missed_altogether_is_not_taken_and_leaves_a_gap(desk):
+    log, watched = desk.log("opencode"), desk.watch("opencode")
+    desk.turn((watched, log, "fix it", 0))
+    desk.turn((None, log, "quick", 1))
+    desk.turn((watched, log, "and now look into the rounding", 0))
+    assert watched.results == [PASSED, PASSED] and not watched.is_vouched_for
+
+
 def test_a_tied_log_stands_in_for_a_prompt_that_the_screen_missed(desk):
     log, watched = desk.log("gemini"), desk.watch("gemini")
     desk.turn((watched, log, "fix it", 1))
