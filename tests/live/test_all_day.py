@@ -61,7 +61,7 @@ def test_ten_hosts_are_noticed_and_jump_visits_the_waiting_ones_in_order(tmux):
         (one.pane, "claude", one.state) for one in hosts
     }
     assert (len(rows), [row["pane"] for row in rows if row["unseen"]]) == (10, [hosts[4].pane])
-    assert (tmux.format("%0", "#{@termvis-status}"), tmux.format(hosts[7].pane, "#{@termvis-tab}")) == ("▲3 ◇1", "▲")
+    assert (tmux.format("%0", "#{@termvis-status}"), tmux.format(hosts[7].pane, "#{@termvis-tab}")) == ("▲3 •1", "▲")
     assert tmux.format("%0", "#{@termvis-tab}#{@termvis-state}") == ""
     assert "1" not in tmux("list-panes", "-a", "-F", "#{pane_pipe}")
     assert len(tmux.termvis("status").stdout.splitlines()) == 11
@@ -154,7 +154,7 @@ def test_one_notice_for_each_call_and_none_while_looking_or_muted(tmux, home):
     until(lambda: tmux.sidecar_pids("main") not in (old, []) and status(tmux))
     show(host, WORKING, "working")
     show(host, dialog("ls"), "approval")
-    ended = f"turn.complete [main:1] {home.name} (claude): unknown, some of its earlier work was not seen"
+    ended = f"turn.complete [main:1] {home.name} (claude): unknown, not all that it ran could be seen"
     assert log.read_text().splitlines() == [f"approval.pending {said}", ended]
 
 
