@@ -12,10 +12,10 @@ import pyte
 from pyte.modes import DECAWM, DECOM, IRM
 from pyte.screens import Margins
 
+from termvis.data.style import PLAIN, Style
 from termvis.emulator import characters
 from termvis.emulator.grid import Grid
 from termvis.emulator.row import RIGHT_HALF, Row
-from termvis.emulator.style import PLAIN, Style
 
 _RUNS = re.compile(r"([ -~]+)|(.)", re.DOTALL)
 

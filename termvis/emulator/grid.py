@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from termvis.data.style import Style
 from termvis.emulator.row import RIGHT_HALF, Row
-from termvis.emulator.style import Style
 
 HISTORY_LIMIT = 2000  # rows kept for a resize to bring back, as in tmux by default
 

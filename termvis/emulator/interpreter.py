@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from pyte.modes import DECAWM, DECOM, IRM
 
+from termvis.data.style import restyle
+from termvis.emulator.cell import tiles
 from termvis.emulator.display import Display
-from termvis.emulator.style import restyle, tiles
 
 _MAX_PARAMETER = 2**31 - 1  # tmux drops a sequence that has a larger one
 _MAX_TITLES = 10

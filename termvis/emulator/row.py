@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import repeat
 
-from termvis.emulator.style import PLAIN, Cell, Style
+from termvis.data.style import PLAIN, Style
+from termvis.emulator.cell import Cell
 
 RIGHT_HALF = ""
 _BLANK = Cell()
@@ -12,7 +13,7 @@ _BLANK = Cell()
 class Row:
     """Characters and styles lie in two lists, so that a run of text is two slice assignments."""
 
-    __slots__ = ("_cells", "_text", "chars", "styles", "used", "wrapped")
+    __slots__ = ("_cells", "_copy", "_text", "chars", "styles", "used", "wrapped")
 
     def __init__(self, cols: int = 0, blank: Style = PLAIN) -> None:
         length = 0 if blank == PLAIN else cols
@@ -22,6 +23,7 @@ class Row:
         self.wrapped = False  # whether it runs on in the next row
         self._text: str | None = None
         self._cells: tuple[Cell, ...] | None = None
+        self._copy: tuple[list[str], list[Style]] | None = None
 
     def text(self, cols: int) -> str:
         if self._text is None:
@@ -35,8 +37,14 @@ class Row:
             self._cells = (*written, *[_BLANK] * (cols - len(self.chars)))
         return self._cells
 
+    def copy(self) -> tuple[list[str], list[Style]]:
+        """Its characters and styles, which later output does not change."""
+        if self._copy is None:
+            self._copy = self.chars[:], self.styles[:]
+        return self._copy
+
     def touch(self) -> None:
-        self._text = self._cells = None
+        self._text = self._cells = self._copy = None
 
     def write(self, x: int, chars: Sequence[str], style: Style) -> None:
         """What is left of a wide character that is half overwritten becomes blank."""

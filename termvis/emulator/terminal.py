@@ -5,12 +5,14 @@ line of wide characters early. There it follows 3.2a and 3.3a.
 """
 
 import codecs
+from functools import partial
 
 from termvis.data.screen import Screen
+from termvis.data.style import Style
+from termvis.emulator.cell import Cell
 from termvis.emulator.display import Display
 from termvis.emulator.interpreter import Interpreter
 from termvis.emulator.parser import Parser
-from termvis.emulator.style import Cell
 
 MAX_COLS, MAX_ROWS = 1000, 500
 STRING_TIMEOUT_S = 5  # as in tmux
@@ -56,6 +58,7 @@ class Emulator:
             alternate=grid.alternate,
             scrolled=display.normal.scrolled,
             above=tuple([row.text(grid.cols) for row in grid.last_scrolled(rows_above)]),
+            read_styles=partial(_styles, [row.copy() for row in grid.rows]),
         )
 
     def cells(self) -> tuple[tuple[Cell, ...], ...]:
@@ -67,6 +70,11 @@ class Emulator:
         """The rows whose cells differ from what they were at the last call; at first, all."""
         before, self._taken = self._taken, self.cells()
         return [y for y, row in enumerate(self._taken) if before[y : y + 1] != (row,)]
+
+
+def _styles(rows: list[tuple[list[str], list[Style]]], row: int) -> list[Style]:
+    """A cell holds no character, one, or one with its combining marks."""
+    return [style for chars, style in zip(*rows[row], strict=True) for _ in chars]
 
 
 def _clamp(cols: int, rows: int) -> tuple[int, int]:

@@ -12,7 +12,7 @@ import xxhash
 
 from termvis.data import wire
 from termvis.data.wire import Json
-from termvis.emulator.style import Cell
+from termvis.emulator.cell import Cell
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
 from termvis.system import files

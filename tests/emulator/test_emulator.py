@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termvis.emulator.style import Cell, Style
+from termvis.data.style import Style
+from termvis.emulator.cell import Cell
 from termvis.emulator.terminal import MAX_COLS, MAX_ROWS, Emulator
 from tests.emulator.cases import CASES, SINCE_3_6
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from itertools import groupby
 
-from termvis.emulator.style import PLAIN
+from termvis.data.style import PLAIN
 from termvis.emulator.terminal import Emulator
 from termvis.panes import capture
 from tests.tmux_server import until
@@ -62,8 +62,15 @@ class Twins:
         styled = self.server("capture-pane", "-p", "-t", self.pane, "-e", "-N", ";", "display", "-p", "end").split(
             "\n"
         )[:-1]
-        emulated = self.emulator.screen(), [self._captured(row) for row in self.emulator.cells()]
-        return emulated, (real, [self._captured(row) for row in _styled_rows(styled)])
+        emulated = self._comparable(self.emulator.screen()), [self._captured(row) for row in self.emulator.cells()]
+        return emulated, (self._comparable(real), [self._captured(row) for row in _styled_rows(styled)])
+
+    def _comparable(self, screen):
+        styles = [
+            [style._replace(line_drawing=False, underline_color=None) for style in screen.styles(row)]
+            for row in range(len(screen.lines))
+        ]
+        return screen._replace(read_styles=styles)
 
     def _captured(self, cells):
         """As much of a row as this tmux's capture-pane tells."""

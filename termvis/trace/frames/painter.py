@@ -8,7 +8,8 @@ from isal import isal_zlib
 from PIL import Image
 from rich.color import Color as RichColor
 
-from termvis.emulator.style import Cell, Style
+from termvis.data.style import Style
+from termvis.emulator.cell import Cell
 from termvis.trace.frames import glyphs
 from termvis.trace.frames.shapes import HEIGHT, WIDTH
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
+from termvis.data.style import PLAIN, Style
 from termvis.data.wire import Json
 from termvis.emulator.cast import read_cast
-from termvis.emulator.style import PLAIN, Cell, Style
+from termvis.emulator.cell import Cell
 from termvis.emulator.terminal import Emulator
 from termvis.trace.frames import shapes
 from termvis.trace.frames.painter import appearance

@@ -1,12 +1,9 @@
-"""What a cell holds, and how SGR sequences change its style."""
+"""The colours and attributes of text, and how SGR sequences change them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
-
-from pyte.charsets import VT100_MAP
 
 Color = int | tuple[int, int, int] | None  # an index into the 256 colours, red, green and blue, or the default
 
@@ -29,17 +26,6 @@ class Style(NamedTuple):
 
 PLAIN = Style()
 
-
-class Cell(NamedTuple):
-    text: str = " "  # a character with its combining marks; empty in the right half of a wide one
-    style: Style = PLAIN
-
-    @property
-    def glyph(self) -> str:
-        """What is seen. In the line-drawing set, `text` is the letter that capture-pane gives: q for ─."""
-        return self.text.translate(VT100_MAP) if self.style.line_drawing else self.text
-
-
 _SWITCHES = {1: "bold", 2: "dim", 3: "italic", 5: "blink", 6: "blink", 7: "reverse", 8: "hidden", 9: "strike"}
 _PALETTES = {30: ("fg", 0), 40: ("bg", 0), 90: ("fg", 8), 100: ("bg", 8)}
 _EXTENDED = {38: "fg", 48: "bg", 58: "underline_color"}
@@ -56,8 +42,6 @@ _CHANGES: dict[int, dict[str, Any]] = {
     53: {"overline": True},
     55: {"overline": False},
 }
-_TILE = re.compile(r"\[(.)8;2;(\d+);(\d+);(\d+)(?:(?:;|m\x1b\[)(.)8;2;(\d+);(\d+);(\d+))?m(.)")
-_LEVELS = {f"{level:0{digits}}": level for level in range(256) for digits in (1, 2, 3)}  # quicker than int()
 
 
 @lru_cache(maxsize=4096)
@@ -73,18 +57,6 @@ def restyle(style: Style, parameters: str) -> Style:
         else:
             changes |= _CHANGES.get(code, {})
     return style._replace(**changes)
-
-
-def tiles(style: Style, mosaic: str) -> tuple[list[str], list[Style]]:
-    """The characters of what the parser calls a mosaic, and the style of each."""
-    colors, rest, chars, styles = {"3": style.fg, "4": style.bg}, style[2:], [], []
-    for layer, red, green, blue, layer2, red2, green2, blue2, char in _TILE.findall(mosaic):
-        colors[layer] = _LEVELS[red], _LEVELS[green], _LEVELS[blue]
-        if layer2:
-            colors[layer2] = _LEVELS[red2], _LEVELS[green2], _LEVELS[blue2]
-        chars.append(char)
-        styles.append(tuple.__new__(Style, (colors["3"], colors["4"], *rest)))
-    return chars, styles
 
 
 def _semicolon_color(name: str, fields: Iterator[str]) -> dict[str, Color]:
