@@ -65,6 +65,8 @@ def _semicolon_color(name: str, fields: Iterator[str]) -> dict[str, Color]:
 
 
 def _colon_form(code: str, kind: str, *values: str) -> dict[str, Color]:
+    if (code, kind) == ("5", "3"):  # as tmux captures 53
+        return _CHANGES[53]
     if code == "4" and kind and int(kind) <= 5 and not values:
         return {"underline": int(kind)}
     if name := _EXTENDED.get(int(code or 0)):

@@ -23,7 +23,19 @@ TextRegion = Literal["title", "report", "transcript", "draft", "footer", "dialog
 #: The shapes at the bottom of the transcript, and of a dialog. `sources/screen/blocks.py` finds them.
 TranscriptShape = Literal["last_block", "last_head"]
 DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
-Region = Literal[TextRegion, TranscriptShape, DialogShape]
+#: What agents have in common. `sources/screen/general/reader.py` finds them.
+Sign = Literal[
+    "menu",
+    "approval_menu",
+    "question_menu",
+    "above_menu",
+    "last_rows",
+    "input_box",
+    "printing",
+    "spinner",
+    "work_goes_on",
+]
+Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
 CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
 #: What a host that extends another does not take from it.
 _NOT_INHERITED = ("programs", "frame_host", "log")
@@ -59,6 +71,7 @@ class Rule(Table):
     active_within: float | None = None
     shell_job: bool = False
     turn_goes_on: bool = False
+    overrules: tuple[Literal["idle", "working", "unknown"], ...] = ()  # what another profile has read; generic only
 
 
 @dataclass(frozen=True)

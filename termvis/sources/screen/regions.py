@@ -5,36 +5,46 @@ from operator import not_
 from typing import get_args
 
 from termvis.data.screen import Rows, Screen
-from termvis.hosts.profile import DialogShape, Profile, Region, TranscriptShape
+from termvis.hosts.profile import DialogShape, Profile, Region, Sign, TranscriptShape
 from termvis.hosts.tables import compiled
+from termvis.soul_bios.context import State
 from termvis.sources.screen.blocks import Blocks, Part
+from termvis.sources.screen.general.reader import GeneralReader, Signs
 
-_TRANSCRIPT_SHAPES, _DIALOG_SHAPES = get_args(TranscriptShape), get_args(DialogShape)
+_TRANSCRIPT_SHAPES, _DIALOG_SHAPES, _SIGNS = get_args(TranscriptShape), get_args(DialogShape), get_args(Sign)
 
 
 class Regions(dict[Region, str]):
     """The plain regions by name. The shapes in them are parsed once, and only if a rule asks."""
 
-    def __init__(self, texts: dict[Region, str], profile: Profile) -> None:
+    def __init__(self, texts: dict[Region, str], profile: Profile, signs: Signs) -> None:
         super().__init__(texts)
+        self.signs = signs
         self._texts: dict[Region, str | None] = {**texts}
         self._blocks = Blocks(texts.get("transcript") or texts["dialog"], profile.selection_mark)
         self._shapes = _DIALOG_SHAPES if "dialog" in texts else _TRANSCRIPT_SHAPES
         if not profile.input_boxes:  # so nothing tells a dialog from the transcript
             self._shapes += _DIALOG_SHAPES
 
+    def of(self, profile: Profile) -> "Regions":
+        """The same screen, as another profile divides it."""
+        return split(self.signs.screen, self["report"], profile, self.signs)
+
     def shape(self, region: Region) -> Part | None:
         return getattr(self._blocks, region) if region in self._shapes else None
 
     def text(self, region: Region) -> str | None:
         """None if the screen has no such region now."""
+        if region in _SIGNS:
+            sign: str | None = getattr(self.signs, region)
+            return sign
         if region not in self._texts:
             shape = self.shape(region)
             self._texts[region] = shape.text if shape else None
         return self._texts[region]
 
 
-def split(screen: Screen, report: str, profile: Profile) -> Regions:
+def split(screen: Screen, report: str, profile: Profile, signs: Signs | None = None) -> Regions:
     """With an input box there are `transcript`, `draft` and `footer`. Without one there is `dialog`."""
     text = _rewritten(screen.lines, profile)
     texts: dict[Region, str] = {"title": screen.title, "report": report, "screen": text}
@@ -46,7 +56,7 @@ def split(screen: Screen, report: str, profile: Profile) -> Regions:
         texts |= {"transcript": text[:start].rstrip() + "\n", "draft": draft, "footer": footer}
     else:
         texts["dialog"] = text
-    return Regions(texts, profile)
+    return Regions(texts, profile, signs or GeneralReader().see(screen, State.STARTING, 0.0))
 
 
 def above_screen(passed: Rows, profile: Profile) -> str:

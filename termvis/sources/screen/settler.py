@@ -8,6 +8,7 @@ from termvis.hosts.recognise import SHELLS
 from termvis.session.report import StateChange
 from termvis.soul_bios.context import State
 from termvis.sources.screen import matcher
+from termvis.sources.screen.general.backing import Backing, Decision
 from termvis.sources.screen.look import AT_REST, Look
 from termvis.sources.screen.matcher import Circumstances, Reading
 from termvis.sources.screen.motion import REPAINT_S, Motion
@@ -20,44 +21,50 @@ DIALOG_DRAWS_S = 0.06
 
 
 class Settler:
-    def __init__(self, is_shell: bool, now: float) -> None:
+    def __init__(self, generic: Profile, is_shell: bool, now: float) -> None:
         self.state, self.since = State.STARTING, now
         self.asked: dict[str, str] = {}  # by the dialog that shows
         self.reading: Reading | None = None  # None: no rule fits
         self.due = now  # when the same screen may mean something else
+        self.backing = Backing(generic)
         self._is_shell, self._motion = is_shell, Motion()
         self._waiting_since: dict[State, float] = {}  # a state that shows, and has yet to settle
 
     def fitting(self, profile: Profile, regions: Regions, screen: Screen, now: float) -> Reading | None:
+        return matcher.read(profile, regions, self._circumstances(screen, now))
+
+    def _circumstances(self, screen: Screen, now: float) -> Circumstances:
         # A program that hides the cursor or takes the whole screen is probably waiting for keys.
         plain = screen.cursor_shown and not screen.alternate
         job = plain and self._is_shell and bool(screen.command) and screen.command not in SHELLS
-        return matcher.read(profile, regions, Circumstances(self.state, now - self._motion.active_at, job))
+        return Circumstances(self.state, now - self._motion.active_at, job)
 
     def see(self, profile: Profile, regions: Regions, screen: Screen, now: float) -> tuple[Look, StateChange | None]:
         transcript = regions.get("transcript")
         self._motion.see(screen, transcript, now)
-        self.reading = reading = self.fitting(profile, regions, screen, now)
+        own = Decision(self.fitting(profile, regions, screen, now), profile, regions)
+        decision = self.backing.decide(own, self._circumstances(screen, now), now)
+        self.reading = reading = decision.reading
         shows = State(reading.rule.state) if reading and reading.rule.state != "hold" else None
         if transcript is None and reading and shows and shows.needs_user:
             transcript = matcher.above_dialog(regions, reading)
         look = Look(now, screen, profile, regions, transcript, self.state, shows, self._motion.repainting(now))
-        self.due = now + REPAINT_S / 2 if look.is_repainting else inf
+        self.due = min(now + REPAINT_S / 2 if look.is_repainting else inf, regions.signs.due, self.backing.due)
         if reading and reading.rule.active_within is not None:
             self.due = min(self.due, self._motion.active_at + reading.rule.active_within + 0.01)
-        return look, self._settle(look, turn_goes_on=bool(reading and reading.rule.turn_goes_on))
+        return look, self._settle(look, decision, turn_goes_on=bool(reading and reading.rule.turn_goes_on))
 
     def stop(self, state: State, now: float) -> StateChange | None:
         self.reading, self.due = None, inf
         return self._enter(StateChange(state), now)
 
-    def _settle(self, look: Look, turn_goes_on: bool) -> StateChange | None:
+    def _settle(self, look: Look, decision: Decision, turn_goes_on: bool) -> StateChange | None:
         state, now = look.shows, look.at
         since = self._waiting_since.get(state, now) if state else now
         self._waiting_since = {}
         if state is None:
             return None
-        asked = matcher.details(look.profile, look.regions) if state.needs_user else {}
+        asked = matcher.details(decision.profile, decision.regions) if state.needs_user else {}
         if now < (settled_at := since + self._delay(state, look, asked)):
             self._waiting_since, self.due = {state: since}, min(self.due, settled_at)
             return None

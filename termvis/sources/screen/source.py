@@ -12,6 +12,7 @@ from termvis.session.report import News, Report, Source, StateChange
 from termvis.soul_bios.context import HostContext, Mode, Sandbox, State, TtyCaps
 from termvis.sources.screen import matcher
 from termvis.sources.screen.conversation import Conversation
+from termvis.sources.screen.general.reader import GeneralReader
 from termvis.sources.screen.limits import Limits
 from termvis.sources.screen.look import Look
 from termvis.sources.screen.matcher import Reading
@@ -38,8 +39,9 @@ class ScreenSource:
         self.screen: Screen | None = None
         self.is_stale = False
         self.pace, self.reports, self.scrollback = Pace(), OscReports(), Scrollback()
-        self._settler, self._limits = Settler(name in SHELLS, now), Limits(wall)
+        self._settler, self._limits = Settler(generic, name in SHELLS, now), Limits(wall)
         self._conversation, self._plain = Conversation(), PlainOutput(name in SHELLS)
+        self._general = GeneralReader()
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
         self._recheck_at = now
         self._broken: Profile | None = None
@@ -88,13 +90,14 @@ class ScreenSource:
         return reports
 
     def _choose_profile(self, screen: Screen, now: float) -> tuple[Profile, Regions]:
+        signs = self._general.see(screen, self._settler.state, now)
         if self._broken is not self.profile:
-            regions = split(screen, self.reports.text, self.profile)
+            regions = split(screen, self.reports.text, self.profile, signs)
             self._stale_at = inf if "draft" in regions else self._stale_at
             self.is_stale = now >= self._stale_at and not self._settler.fitting(self.profile, regions, screen, now)
             if not self.is_stale:
                 return self.profile, regions
-        return self._generic, split(screen, self.reports.text, self._generic)
+        return self._generic, split(screen, self.reports.text, self._generic, signs)
 
     def _news(self, look: Look, change: StateChange | None) -> list[News]:
         # A new size reflows the scrollback, so its length then says nothing.

@@ -1,0 +1,38 @@
+"""The row in which the user types to an agent."""
+
+from termvis.data.screen import Screen
+from termvis.hosts.tables import compiled
+from termvis.sources.screen.general import words
+from termvis.sources.screen.general.cells import bare
+
+#: A footer, or a list of completions, may stand below it.
+ROWS_BELOW = 12
+
+
+def last_written(screen: Screen) -> int:
+    return next((row for row in reversed(range(len(screen.lines))) if screen.lines[row]), 0)
+
+
+def input_row(screen: Screen) -> int | None:
+    """The cursor's, if more is drawn below it. Else the last with a prompt sign or a drawn cursor, by a border."""
+    lines, last = screen.lines, last_written(screen)
+    if screen.cursor_shown and screen.cursor_y < last and screen.cursor_x > 0:
+        return screen.cursor_y
+    bordered = [
+        row
+        for row in [row for row in range(last, 0, -1) if lines[row] or row == screen.cursor_y][:ROWS_BELOW]
+        if any(map(compiled(words.HORIZONTAL).search, lines[row - 1 : row + 2 : 2])) or lines[row] != bare(lines[row])
+    ]
+    is_prompt = compiled(rf"{words.PROMPT}(?:\s|$)").match
+    prompted = next((row for row in bordered if is_prompt(bare(lines[row]))), None)
+    between_rules = (
+        row
+        for row in range(last - 1, max(0, last - ROWS_BELOW), -1)
+        if all(map(compiled(rf" ?\W?{words.HORIZONTAL}").match, lines[row - 1 : row + 2 : 2]))
+    )
+    return next(between_rules, None) if prompted is None else prompted
+
+
+def is_printing(screen: Screen) -> bool:
+    """As a plain program does, line after line, with the cursor at the end."""
+    return not screen.alternate and screen.cursor_y >= last_written(screen) and input_row(screen) is None
