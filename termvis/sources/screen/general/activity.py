@@ -10,7 +10,9 @@ from termvis.sources.screen.general.input_box import input_row
 from termvis.sources.screen.general.status_row import StatusRow, status_rows
 
 #: A movement counts for so long. With the time that the state takes to settle, that bridges a tick of a second.
-MOVES_FOR_S = 0.55
+MOVES_FOR_S = 0.45
+#: Words that come only once may be the end of the reply, so they count for less.
+WRITTEN_ONCE_S = 0.1
 #: A glyph that changes twice within this time is a spinner. Once may be a tick in a box.
 TURNS_WITHIN_S = 1.3
 #: What may be a spinner is looked at again so soon, a few times.
@@ -28,13 +30,15 @@ class Activity:
         self.goes_on = ""  # a row that shows that work has not ended, though it would not show that any has begun
         self._turned_at: dict[str, float] = {}
         self._spun, self._written = ("", -inf), ("", -inf)  # the latest such row, and when
+        self._written_until = -inf
         self._counts_until: dict[str, float] = {}  # by their words, the status rows that show
         self._at_rest_since: dict[str, float] = {}  # likewise, the hints that showed outside a turn
-        self._rested_at = self._suspected_at = -inf
+        self._rested_at = -inf
+        self._watches_until = -inf  # closely, for what may be a spinner
 
     def see(self, old: Screen | None, screen: Screen, is_in_turn: bool, now: float) -> None:
         """`old` is the screen at the last look, if it can be compared."""
-        typed_in, self.due = input_row(screen), inf
+        typed_in = input_row(screen)
         status = {words_of(screen.lines[one.row]): one for one in status_rows(screen, typed_in)}
         if old:
             self._follow_motion(old, screen, typed_in, status, now)
@@ -44,34 +48,39 @@ class Activity:
         self._counts_until = {key: self._until(key, one, old, screen, now) for key, one in status.items()}
         live = [one for key, one in status.items() if now < self._counts_until[key]]
         spun = self._spun[0] if now < self._spun[1] + MOVES_FOR_S and _still_shows(self._spun[0], screen) else ""
-        had_sign = self.spinner or self.goes_on not in ("", self._written[0])
         self.spinner = spun or next((screen.lines[one.row] for one in live if one.has_hint and one.says_doing), "")
-        if had_sign and not (self.spinner or live):  # what was written with that was the turn's last frame
-            self._written = self._written[0], -inf
-        written = self._written[0] if now < self._written[1] + MOVES_FOR_S else ""
+        if self.spinner or live:
+            self._written, self._written_until = ("", -inf), -inf
+        written = self._written[0] if now < self._written_until else ""
         self.goes_on = next((screen.lines[one.row] for one in live), written)
-        dues = [self._spun[1] + MOVES_FOR_S, self._written[1] + MOVES_FOR_S, *self._counts_until.values()]
-        self.due = min([self.due, *(due for due in dues if due > now)])
+        dues = [self._spun[1] + MOVES_FOR_S, self._written_until, *self._counts_until.values()]
+        if now < self._watches_until and not (is_in_turn or self.spinner):
+            dues.append(now + LOOK_AGAIN_S)
+        self.due = min((due for due in dues if due > now), default=inf)
+
+    def _follow_spinners(self, turned: dict[str, str], status: dict[str, StatusRow], now: float) -> None:
+        self._turned_at = {key: at for key, at in self._turned_at.items() if now - at < TURNS_WITHIN_S}
+        is_spinning = now - self._spun[1] < TURNS_WITHIN_S
+        for key, line in turned.items():
+            if is_spinning or key in self._turned_at or key in status or changes.has_dots(line):
+                self._spun = line, now
+            self._turned_at[key] = now
 
     def _follow_motion(
         self, old: Screen, screen: Screen, typed_in: int | None, status: dict[str, StatusRow], now: float
     ) -> None:
         turned, written = changes.between(old, screen)
         turned |= {key: screen.lines[one.row] for key, one in status.items() if _shimmers(old, screen, one.row)}
-        self._turned_at = {key: at for key, at in self._turned_at.items() if now - at < TURNS_WITHIN_S}
-        is_spinning = now - self._spun[1] < TURNS_WITHIN_S
-        for key, line in turned.items():
-            if is_spinning or key in self._turned_at or key in status or _has_dots(line):
-                self._spun = line, now
-            self._turned_at[key] = now
-        rows = [row for row in written if typed_in is None or row < typed_in]
-        if rows and changes.has_grown(old, screen, typed_in):
-            self._written = screen.lines[rows[-1]], now
-        is_new = turned or status.keys() - self._counts_until.keys() or any(_has_dots(screen.lines[y]) for y in written)
-        if is_new and now - self._suspected_at > TURNS_WITHIN_S:
-            self._suspected_at = now
-        if now - self._suspected_at < 2.5 * LOOK_AGAIN_S and now - self._spun[1] > TURNS_WITHIN_S:
-            self.due = now + LOOK_AGAIN_S
+        written = [row for row in written if typed_in is None or row < typed_in]
+        if any(one.has_hint and now < self._counts_until.get(key, -inf) for key, one in status.items()):
+            turned |= {str(row): screen.lines[row] for row in written if changes.is_scrambled(old, screen, row)}
+        self._follow_spinners(turned, status, now)
+        if written and changes.has_grown(old, screen, typed_in):
+            self._written_until = now + (MOVES_FOR_S if now - self._written[1] < TURNS_WITHIN_S else WRITTEN_ONCE_S)
+            self._written = screen.lines[written[-1]], now
+        may_spin = turned or any(changes.glyphs(screen.lines[row].lstrip()[:1]) for row in written)
+        if status.keys() - self._counts_until.keys() or (may_spin and now > self._watches_until + MOVES_FOR_S):
+            self._watches_until = now + MOVES_FOR_S
 
     def _until(self, key: str, status: StatusRow, old: Screen | None, screen: Screen, now: float) -> float:
         """A status row counts for a while after it has come or moved."""
@@ -92,11 +101,6 @@ def _still_shows(line: str, screen: Screen) -> bool:
     if key := words_of(line):
         return any(words_of(one) == key and changes.has_turned(line, one) for one in rows) or line in rows
     return any(changes.glyphs(one) and not words_of(one) for one in screen.lines)
-
-
-def _has_dots(line: str) -> bool:
-    """The braille spinner, which nothing else looks like."""
-    return bool(compiled(r"(?<![⠀-⣿])[⠁-⣿](?![⠀-⣿])").search(line))
 
 
 def _shimmers(old: Screen, screen: Screen, row: int) -> bool:

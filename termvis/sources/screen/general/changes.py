@@ -51,10 +51,22 @@ def has_grown(old: Screen, new: Screen, end: int | None) -> bool:
     return has_scrolled or sum(map(len, after)) > sum(map(len, before))
 
 
+def has_dots(line: str) -> bool:
+    """The braille spinner, which nothing else looks like."""
+    return bool(compiled(r"(?<![⠀-⣿])[⠁-⣿](?![⠀-⣿])").search(line))
+
+
+def is_scrambled(old: Screen, new: Screen, row: int) -> bool:
+    """A spinner may be a short run of letters that keep changing, in a row of its own."""
+    before, after = (screen.lines[row].strip().partition("  ")[0] for screen in (old, new))
+    is_alone = old.lines[max(0, row - 1) : row] == new.lines[max(0, row - 1) : row]
+    return is_alone and abs(len(before) - len(after)) <= 3 and before[:3] != after[:3] and 3 < len(after) <= 2 * _WIDEST
+
+
 def has_turned(old: str, new: str) -> bool:
-    """A glyph that only comes and goes is a blink."""
+    """A glyph that only comes and goes is a blink, and a spinner that gives way to a tick has stopped."""
     before, after = glyphs(old), glyphs(new)
-    if len(before) != len(after) or len(after) > _WIDEST:
+    if len(before) != len(after) or len(after) > _WIDEST or (has_dots(old) and not has_dots(new)):
         return False
     return before != after or (bool(after) and new.strip() == old.strip() and new.strip() == "".join(after))
 

@@ -14,9 +14,9 @@ def last_written(screen: Screen) -> int:
 
 
 def input_row(screen: Screen) -> int | None:
-    """The cursor's, if more is drawn below it. Else the last with a prompt sign or a drawn cursor, by a border."""
+    """The cursor's, if more is drawn below it. Else the last with a prompt by a border, or between two rules."""
     lines, last = screen.lines, last_written(screen)
-    if screen.cursor_shown and screen.cursor_y < last and screen.cursor_x > 0:
+    if screen.cursor_shown and screen.cursor_x > 0 and (screen.cursor_y < last or _is_at_a_sign(screen)):
         return screen.cursor_y
     bordered = [
         row
@@ -31,6 +31,17 @@ def input_row(screen: Screen) -> int | None:
         if all(map(compiled(rf" ?\W?{words.HORIZONTAL}").match, lines[row - 1 : row + 2 : 2]))
     )
     return next(between_rules, None) if prompted is None else prompted
+
+
+def is_at_prompt(screen: Screen) -> bool:
+    is_prompt = compiled(rf"{words.PROMPT}(?: |$)").search(screen.lines[screen.cursor_y][:12])
+    return screen.cursor_shown and screen.cursor_x > 0 and bool(is_prompt or _is_at_a_sign(screen))
+
+
+def _is_at_a_sign(screen: Screen) -> bool:
+    """The cursor stands behind a prompt that is one glyph or emoji."""
+    line = screen.lines[screen.cursor_y]
+    return screen.cursor_x <= 4 and bool(compiled(r" ?[^\w\x00-\x7f⠀-⣿]{1,2}(?: |$)").match(line))
 
 
 def is_printing(screen: Screen) -> bool:

@@ -9,6 +9,7 @@ from termvis.data.style import Style
 from termvis.hosts.tables import compiled
 from termvis.sources.screen.general import words
 from termvis.sources.screen.general.cells import Cell, bare, cells
+from termvis.sources.screen.general.input_box import last_written
 
 #: The most rows from one choice to the next, with a description between them.
 ROWS_APART = 6
@@ -74,7 +75,7 @@ def _lists(screen: Screen, rows: list[tuple[Cell, ...]], tried: set[Cell]) -> It
         if len(buttons) > 1:
             yield list(row[row.index(buttons[0]) : row.index(buttons[-1]) + 1])
         for cell in row:
-            if cell not in tried and (cell.key or cell.mark or cell in buttons):
+            if cell not in tried and not _is_a_heading(cell) and (cell.key or cell.mark or cell in buttons):
                 yield [*reversed(list(_run(screen, rows, cell, -1))), cell, *_run(screen, rows, cell, 1)]
 
 
@@ -90,9 +91,13 @@ def _run(screen: Screen, rows: list[tuple[Cell, ...]], last: Cell, step: int) ->
         else:
             found = [cell for cell in near if cell.start == last.start or last.start == cell.mark_at]
             found = found or [cell for cell in near if cell.start == last.mark_at and not cell.mark]
-        if found and not (last.number is None and found[0].label.endswith(("?", "？", ":"))):
+        if found and not _is_a_heading(found[0]):
             yield (last := found[0])
         row += step
+
+
+def _is_a_heading(cell: Cell) -> bool:
+    return not cell.key and cell.label.endswith(("?", "？", ":"))
 
 
 def _with_surroundings(screen: Screen, choices: list[Cell]) -> Menu:
@@ -116,12 +121,8 @@ def _is_in_front(screen: Screen, menu: Menu) -> bool:
     is_listing = all(compiled(r"\W{0,8}\d+ ").match(screen.lines[one.row], 0, one.mark_at) for one in menu.choices)
     if is_listing or compiled(words.FILTER_COUNT).search("\n".join(screen.lines)):
         return False
-    if screen.cursor_shown and not screen.alternate and screen.cursor_y > last.row:
-        from_cursor = "".join(screen.lines[screen.cursor_y :])
-        if compiled(r"\S{0,80} ?[$#%❯](?: .*)?|").fullmatch(from_cursor) and not any(
-            screen.lines[screen.cursor_y + 1 :]
-        ):
-            return bool(not from_cursor and menu.names_keys and len(menu.below) <= ROWS_TO_KEYS)
+    if screen.cursor_shown and not screen.alternate and screen.cursor_y >= max(last.row + 1, last_written(screen)):
+        return not screen.lines[screen.cursor_y] and menu.names_keys and len(menu.below) <= ROWS_TO_KEYS
     return len(menu.below) <= ROWS_BELOW or _is_framed(screen, last)
 
 

@@ -4,12 +4,11 @@ from functools import cached_property
 from math import inf
 
 from termvis.data.screen import Screen
-from termvis.hosts.tables import compiled
 from termvis.soul_bios.context import State
 from termvis.sources.screen.general import words
 from termvis.sources.screen.general.activity import Activity
 from termvis.sources.screen.general.cells import bare
-from termvis.sources.screen.general.input_box import input_row, is_printing, last_written
+from termvis.sources.screen.general.input_box import input_row, is_at_prompt, is_printing, last_written
 from termvis.sources.screen.general.menus import Menu, live_menu
 
 
@@ -23,9 +22,7 @@ class GeneralReader:
 
     def see(self, screen: Screen, was: State, now: float) -> "Signs":
         old, self._screen = self._screen, screen
-        self.has_prompted |= (
-            bool(compiled(rf"{words.PROMPT}(?: |$)").search(screen.lines[screen.cursor_y][:12])) and screen.cursor_shown
-        )
+        self.has_prompted = self.has_prompted or is_at_prompt(screen)
         return Signs(self, old if old and old.size == screen.size else None, screen, was, now)
 
 
