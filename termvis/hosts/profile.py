@@ -33,6 +33,7 @@ Sign = Literal[
     "input_box",
     "printing",
     "spinner",
+    "turn_spinner",
     "work_goes_on",
 ]
 Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]

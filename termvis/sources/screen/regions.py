@@ -37,7 +37,7 @@ class Regions(dict[Region, str]):
         """None if the screen has no such region now."""
         if region in _SIGNS:
             sign: str | None = getattr(self.signs, region)
-            return sign
+            return sign if sign is None or sign.endswith("\n") else sign + "\n"
         if region not in self._texts:
             shape = self.shape(region)
             self._texts[region] = shape.text if shape else None

@@ -28,6 +28,7 @@ class Activity:
         self.due = inf
         self.spinner = ""  # the row that shows work, if one does
         self.goes_on = ""  # a row that shows that work has not ended, though it would not show that any has begun
+        self.has_hint = False  # of how to interrupt
         self._turned_at: dict[str, float] = {}
         self._spun, self._written = ("", -inf), ("", -inf)  # the latest such row, and when
         self._written_until = -inf
@@ -47,6 +48,7 @@ class Activity:
             self._rested_at = now
         self._counts_until = {key: self._until(key, one, old, screen, now) for key, one in status.items()}
         live = [one for key, one in status.items() if now < self._counts_until[key]]
+        self.has_hint = any(one.has_hint for one in live)
         spun = self._spun[0] if now < self._spun[1] + MOVES_FOR_S and _still_shows(self._spun[0], screen) else ""
         self.spinner = spun or next((screen.lines[one.row] for one in live if one.has_hint and one.says_doing), "")
         if self.spinner or live:

@@ -48,7 +48,9 @@ class Backing:
         decision, self.due = own, inf
         if rules := self._rules_against(own, said):
             regions = own.regions.of(self._generic)
-            if (reading := matcher.read(rules, regions, given)) and reading.rule.state != said:
+            reading = matcher.read(rules, regions, given)
+            holds_anyway = said == "unknown" and rules is not self._generic and not given.was.needs_user
+            if reading and reading.rule.state not in (said, given.was if holds_anyway else said):
                 decision = Decision(reading, self._generic, regions)
         self.overrules = decision is not own
         self._count(decision, now)
@@ -63,10 +65,14 @@ class Backing:
     def _rules_against(self, own: Decision, said: str) -> Profile | None:
         if own.profile is self._generic or (own.reading and own.reading.rule.turn_goes_on):
             return None
-        if said == "unknown" and (self.overrules or not own.profile.input_boxes):
+        if said == "unknown" and (self._has_taken_over or not own.profile.input_boxes):
             return self._generic
         # What the profile has missed from its start, it cannot see the end of.
         return self._against.get("unknown" if said == "idle" and self._spell == ("working", True) else said)
+
+    @property
+    def _has_taken_over(self) -> bool:
+        return self.overrules and self._spell[0] != "hold"
 
     def _count(self, decision: Decision, now: float) -> None:
         state = decision.reading.rule.state if decision.reading else ""

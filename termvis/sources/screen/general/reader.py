@@ -68,6 +68,12 @@ class Signs:
         return self._activity.spinner or None
 
     @property
+    def turn_spinner(self) -> str | None:
+        """One that is timed, or can be interrupted."""
+        spinner = self.spinner
+        return spinner if spinner and (self._activity.has_hint or compiled(words.STOPWATCH).search(spinner)) else None
+
+    @property
     def work_goes_on(self) -> str | None:
         if not self._is_in_turn:
             return None
