@@ -21,9 +21,9 @@ def input_row(screen: Screen) -> int | None:
     bordered = [
         row
         for row in [row for row in range(last, 0, -1) if lines[row] or row == screen.cursor_y][:ROWS_BELOW]
-        if any(map(compiled(words.HORIZONTAL).search, lines[row - 1 : row + 2 : 2])) or lines[row] != bare(lines[row])
+        if any(map(compiled(words.HORIZONTAL).search, lines[row - 1 : row + 2 : 2])) or _has_border(lines[row])
     ]
-    is_prompt = compiled(rf"{words.PROMPT}(?:\s|$)").match
+    is_prompt = compiled(rf"{words.PROMPT}(?!\s+\d\. )(?:\s|$)").match
     prompted = next((row for row in bordered if is_prompt(bare(lines[row]))), None)
     between_rules = (
         row
@@ -31,6 +31,10 @@ def input_row(screen: Screen) -> int | None:
         if all(map(compiled(rf" ?\W?{words.HORIZONTAL}").match, lines[row - 1 : row + 2 : 2]))
     )
     return next(between_rules, None) if prompted is None else prompted
+
+
+def _has_border(line: str) -> bool:
+    return line.strip() != bare(line)
 
 
 def is_at_prompt(screen: Screen) -> bool:

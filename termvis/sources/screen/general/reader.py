@@ -4,6 +4,7 @@ from functools import cached_property
 from math import inf
 
 from termvis.data.screen import Screen
+from termvis.hosts.tables import compiled
 from termvis.soul_bios.context import State
 from termvis.sources.screen.general import words
 from termvis.sources.screen.general.activity import Activity
