@@ -149,7 +149,8 @@ class Life(Section):
     message: Text = ""
     """A line under the state, while the host has nothing to show there."""
     avatar: Path | None = None
-    """A PNG, JPEG, GIF, WebP or SVG, or a folder with one for each emotion. Relative to the file that names it."""
+    """A PNG, JPEG, GIF, WebP or SVG, a folder with one for each emotion, or a Codex pet's folder. Relative to
+    the file that names it."""
     avatar_width: Cells | None = None
     """The most columns that the avatar takes."""
     avatar_height: Annotated[int, Limits(ge=2, le=100)] | None = None

@@ -119,7 +119,7 @@ class Engine:
             presence=here,
             mood=mood,
             pulse=pulse(mood, f"{self.session_id} {soul.at}"),
-            expression=expression(mood, state, speaking),
+            expression=expression(mood, self.host, speaking, [step.percept for step in soul.steps]),
             provenance=replace(self._grounds, signal_refs=signal_refs, rule_refs=tuple(dict.fromkeys(rule_refs))),
             signals=soul.signals,
             facts=facts.facts(soul.ledger | self.notes, may_be_good=not rules_out_good_news(self.host)),

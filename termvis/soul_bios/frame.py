@@ -29,6 +29,11 @@ class Emotion(StrEnum):
     GUARDED = "guarded"
     TIRED = "tired"
     SLEEPY = "sleepy"
+    WAITING = "waiting"
+    FAILING = "failing"
+    UNCHECKED = "unchecked"
+    PASSED = "passed"
+    LIMITED = "limited"
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,16 @@
 import os
 import time
-from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
 from termvis.data.text import without_escapes
-from termvis.render.avatar import avatar, text_art, worker
 from termvis.render.avatar import cache as avatar_cache
-from termvis.render.avatar.poses import SIZES, Pose
-from termvis.render.avatar.sprites import Character
+from termvis.render.avatar import worker
 from termvis.render.rail.rail import Rail
-from termvis.render.terminal.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 from tests.render.scenes import START, TRUECOLOR, feeling, story
 
 VIEW = story()["ready"]
-CHARACTER = Character(Path(avatar.__file__).with_name("characters") / f"{avatar.DEFAULT_CHARACTER}.toml")
-needs_chafa = pytest.mark.skipif(not find_spec("chafa"), reason="chafa.py has no wheel for this platform")
 
 
 @pytest.fixture
@@ -34,10 +27,10 @@ def children(monkeypatch):
 
 
 @pytest.fixture
-def fake_chafa(tmp_path, monkeypatch):
+def fake_module(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
-    return (tmp_path / "chafa.py").write_text
+    return lambda name, source: (tmp_path / f"{name}.py").write_text(source)
 
 
 def still(environ=TRUECOLOR):
@@ -49,35 +42,10 @@ def assert_reaped(pid):
         os.waitpid(pid, os.WNOHANG)
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_emotions_differ_in_shape_and_only_open_eyes_blink(size):
-    def image(emotion, inhaling=True, blinking=False):
-        return CHARACTER.image(Pose(emotion, inhaling, blinking), size, 24)
-
-    def shape(emotion):
-        picture = image(emotion)
-        return picture.getchannel("A").tobytes(), picture.convert("L").point(lambda value: value < 45).tobytes()
-
-    assert len({shape(emotion) for emotion in Emotion}) == 10
-    assert all(image(emotion) != image(emotion, inhaling=False) for emotion in Emotion)
-    shut = {emotion for emotion in Emotion if image(emotion) == image(emotion, blinking=True)}
-    assert shut == {Emotion.BLINK, Emotion.DELIGHTED, Emotion.TIRED, Emotion.SLEEPY}
-
-
-@pytest.mark.parametrize("size", text_art.SIZES)
-def test_text_art_has_ten_faces_that_fit(size):
-    faces = {tuple(text_art.draw(Pose(it, True, False), size, Styles(THEMES["moon-white-flow"], 1))) for it in Emotion}
-    assert len(faces) == 10
-    assert {(len(line), len(face)) for face in faces for line in face} == {size}
-    assert all(text.isascii() for face in faces for line in face for text, _ in line)
-
-
-@needs_chafa
 def test_the_face_follows_the_frame(avatars):
-    assert len({Rail(TRUECOLOR).still(feeling(VIEW, emotion), START, 30, 24) for emotion in Emotion}) == 10
+    assert len({Rail(TRUECOLOR).still(feeling(VIEW, emotion), START, 30, 24) for emotion in Emotion}) == len(Emotion)
 
 
-@needs_chafa
 def test_the_avatar_arrives_in_its_reserved_place_and_is_rendered_once(cache, children):
     rail, deadline = Rail(TRUECOLOR), time.monotonic() + 30
     assert "▀" not in rail.paint(None, START, 44, 40)
@@ -92,7 +60,6 @@ def test_the_avatar_arrives_in_its_reserved_place_and_is_rendered_once(cache, ch
     assert_reaped(children[0])
 
 
-@needs_chafa
 def test_rails_that_render_at_once_leave_one_good_file(cache):
     rails = [Rail(TRUECOLOR) for _ in range(3)]
     for rail in rails:
@@ -101,15 +68,14 @@ def test_rails_that_render_at_once_leave_one_good_file(cache):
     assert len(list(cache.iterdir())) == 1
 
 
-@needs_chafa
-@pytest.mark.parametrize("damage", ["", '{"cells": [', "[]", '{"cells": [], "rows": [], "poses": {}}'])
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda it: it[:-9], lambda it: it[:200] + b"x" * 9 + it[209:]])
 def test_a_damaged_file_is_rendered_again(cache, damage):
     good = still()
-    next(cache.iterdir()).write_text(damage)
+    path = next(cache.iterdir())
+    path.write_bytes(damage(path.read_bytes()))
     assert still() == good
 
 
-@needs_chafa
 @pytest.mark.parametrize(("term", "absent"), [("xterm-256color", "8;2;"), ("xterm", "38;")])
 def test_each_depth_has_its_own_colours(cache, term, absent):
     assert absent in still()
@@ -122,22 +88,26 @@ def test_the_cache_keeps_only_the_newest_files(tmp_path):
     for age in range(1, worker.FILES_KEPT + 5):
         (old := tmp_path / f"{age}.json").touch()
         os.utime(old, (1000 - age, 1000 - age))
-    worker.store({}, tmp_path / "0.json")
+    worker.store(b"", tmp_path / "0.json")
     assert sorted(int(path.stem) for path in tmp_path.iterdir()) == list(range(worker.FILES_KEPT))
 
 
+def test_the_characters_need_neither_chafa_nor_pillow(cache, fake_module):
+    with_them = still()
+    next(cache.iterdir()).unlink()
+    fake_module("chafa", "raise ImportError")
+    fake_module("PIL", "raise ImportError")
+    assert "▀" in with_them
+    assert still() == with_them
+
+
 @pytest.mark.parametrize(
-    ("source", "reason"),
-    [
-        ("raise ImportError('no glib')", "chafa cannot be loaded (no glib)"),
-        ("raise OSError('no glib')", "chafa cannot be loaded (no glib)"),
-        ("raise SystemExit(3)", "status 3"),
-    ],
+    ("source", "reason"), [("raise OSError('no room')", "no room"), ("raise SystemExit(3)", "status 3")]
 )
 def test_a_failed_render_gives_text_art_and_the_reason_and_is_not_tried_again(
-    cache, children, fake_chafa, source, reason
+    cache, children, fake_module, source, reason
 ):
-    fake_chafa(source)
+    fake_module("tomllib", source)
     rail = Rail(TRUECOLOR)
     for rows in (40, 24):
         drawn = " ".join(without_escapes(rail.still(VIEW, START, 44, rows)).split())
@@ -146,8 +116,8 @@ def test_a_failed_render_gives_text_art_and_the_reason_and_is_not_tried_again(
     assert len(children) == 1
 
 
-def test_a_render_that_hangs_is_ended(cache, children, fake_chafa, monkeypatch):
-    fake_chafa("import time; time.sleep(60)")
+def test_a_render_that_hangs_is_ended(cache, children, fake_module, monkeypatch):
+    fake_module("tomllib", "import time; time.sleep(60)")
     monkeypatch.setattr(avatar_cache, "RENDER_LIMIT_S", 0.2)
     assert "the render took over" in still()
     assert_reaped(children[0])

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from termvis.render.avatar import sprites, text_art
-from termvis.render.avatar.poses import SIZES, Pose, poses
+from termvis.render.avatar import signs, sprites, text_art
+from termvis.render.avatar.poses import SIZES, STAGINGS, Pose, poses
+from termvis.render.terminal.colors import luminance
 from termvis.render.terminal.themes import THEMES, Styles
 from termvis.soul_bios import Emotion
 
@@ -16,17 +17,12 @@ every_size = pytest.mark.parametrize("size", SIZES, ids=str)
 
 
 def picture(name, size, emotion, inhaling=True, blinking=False, depth=24):
-    return CHARACTERS[name].image(Pose(emotion, inhaling, blinking), size, depth)
+    return CHARACTERS[name].pixels(Pose(emotion, inhaling, blinking), size, depth)
 
 
-def pixels(image):
-    everywhere = product(range(image.width), range(image.height))
-    return {point: color[:3] for point in everywhere if (color := image.getpixel(point))[3]}
-
-
-def luminance(color):
-    linear = [value / 3294.6 if value <= 10 else ((value / 255 + 0.055) / 1.055) ** 2.4 for value in color]
-    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+def unlike(one, other):
+    """The share of two shapes that they do not have in common."""
+    return len(one ^ other) / len(one | other)
 
 
 def text(pose, size, *character):
@@ -47,23 +43,50 @@ def test_every_pose_is_drawn_and_only_open_eyes_blink(name, size, depth):
         if open_eyed == blinking:
             shut.add(emotion)
         assert depth == 4 or out != open_eyed, f"{emotion} does not breathe"
-    assert shut == {Emotion.BLINK, Emotion.DELIGHTED, Emotion.TIRED, Emotion.SLEEPY}
+        assert all(0 <= x < size.cols and 0 <= y < 2 * size.rows for x, y in out | open_eyed), emotion
+    assert shut == {"blink", "delighted", "tired", "sleepy", "failing", "passed", "limited"}
 
 
 @every_character
 @every_size
 def test_emotions_differ_without_their_colours(name, size):
     def shape(emotion):
-        return {(point, luminance(color) < 0.025) for point, color in pixels(picture(name, size, emotion)).items()}
+        return {(point, luminance(color) < 0.025) for point, color in picture(name, size, emotion).items()}
 
     for one, other in combinations(Emotion, 2):
         assert len(shape(one) ^ shape(other)) >= 4, (one, other)
 
 
+@pytest.mark.parametrize("side", signs.SIDES)
+def test_the_signs_differ_in_silhouette(side):
+    for one, other in combinations(signs.COLORS, 2):
+        assert unlike(set(signs.pixels(one, side, 24)), set(signs.pixels(other, side, 24))) > 0.4, (one, other)
+
+
+@every_character
+@every_size
+def test_only_a_standing_holds_up_its_sign(name, size):
+    side = STAGINGS[size].sign
+    for emotion, sign in product(Emotion, signs.COLORS):
+        whole = signs.pixels(sign, side, 24, size.cols - side)
+        assert (whole.items() <= picture(name, size, emotion).items()) == (emotion is sign)
+
+
+@every_character
+@pytest.mark.parametrize("size", text_art.SIZES, ids=str)
+def test_in_text_art_the_standings_differ_by_more_than_their_eyes(name, size):
+    def ink(emotion):
+        rows = enumerate(text(Pose(emotion, True, False), size, name))
+        return {(x, y) for y, row in rows for x, cell in enumerate(row) if cell != " "}
+
+    for one, other in combinations([*signs.COLORS, Emotion.IDLE], 2):
+        assert len(ink(one) ^ ink(other)) >= size.rows, (one, other)
+
+
 @every_size
 def test_characters_differ_in_silhouette(size):
     for one, other in combinations(CHARACTERS, 2):
-        first, second = (set(pixels(picture(name, size, Emotion.IDLE))) for name in (one, other))
+        first, second = (set(picture(name, size, Emotion.IDLE)) for name in (one, other))
         assert len(first ^ second) > len(first | second) / 10, (one, other)
 
 
@@ -71,7 +94,7 @@ def test_characters_differ_in_silhouette(size):
 @every_size
 def test_the_outline_and_the_props_show_on_white_and_on_black(name, size):
     for emotion in Emotion:
-        drawn = pixels(picture(name, size, emotion))
+        drawn = picture(name, size, emotion)
         for (x, y), color in drawn.items():
             if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= drawn.keys():
                 light = luminance(color) + 0.05
@@ -80,9 +103,9 @@ def test_the_outline_and_the_props_show_on_white_and_on_black(name, size):
 
 @every_character
 @pytest.mark.parametrize("size", text_art.SIZES, ids=str)
-def test_text_art_has_ten_ascii_faces_that_fit(name, size):
+def test_text_art_has_an_ascii_face_that_fits_for_each_emotion(name, size):
     faces = {text(Pose(emotion, True, False), size, name) for emotion in Emotion}
-    assert len(faces) == 10
+    assert len(faces) == len(Emotion)
     assert {(len(line), len(face)) for face in faces for line in face} == {size}
     assert all(line.isascii() for face in faces for line in face)
 

@@ -1,16 +1,18 @@
 import json
 import os
 import re
+from pathlib import Path
 from typing import get_args
 
 import click
 
 from termvis.cli import parameters
 from termvis.config.settings import Fit, from_json
-from termvis.data.text import printable
+from termvis.data.text import excerpt, printable
+from termvis.errors import TermvisError
+from termvis.render.avatar import own
 from termvis.render.avatar.preview import ALIGNMENTS, Preview, choose
-from termvis.render.pictures import images
-from termvis.render.pictures.sources import avatar_files
+from termvis.render.pictures.sources import MANIFEST
 from termvis.render.rail.look import for_output
 
 
@@ -18,6 +20,22 @@ def _scale(_context: click.Context, _parameter: click.Parameter, text: str | Non
     if text is None or text.lower() == "max" or (re.fullmatch(r"\d*\.?\d+", text) and 0 < float(text) <= 100):
         return text
     raise click.BadParameter("give max, or a number above 0 and up to 100.")
+
+
+def _located(given: str) -> str:
+    """A pet may be given by its manifest, or by its id. A file or folder of that name comes first."""
+    if os.path.basename(given) == MANIFEST and os.path.isfile(given):
+        return os.path.dirname(given) or os.curdir
+    if os.path.lexists(given) or os.sep in given:
+        return given
+    pets = Path(os.environ.get("CODEX_HOME") or "~/.codex", "pets").expanduser()
+    ids = sorted(manifest.parent.name for manifest in pets.glob(f"*/{MANIFEST}"))
+    if given in ids:
+        return str(pets / given)
+    if "." in given:
+        return given
+    there = f"the pets in {pets} are {excerpt(', '.join(ids), 200)}" if ids else f"{pets} has no pets"
+    raise TermvisError(printable(f"{given} does not exist, and is no pet's id; {there}"))
 
 
 @click.command("avatar")
@@ -48,15 +66,15 @@ def command(
     save: bool,
     as_json: bool,
 ) -> None:
-    """Preview an image as the rail will show it, adjust it with the keys, and save it with Enter.
+    """Preview an image or a pet as the rail will show it, adjust it with the keys, and save it with Enter.
 
-    IMAGE is a PNG, JPEG, GIF, WebP or SVG, or a folder of them that are named for emotions: idle.png, and any of
-    blink, thinking, speaking, delighted, focused, curious, guarded, tired and sleepy.
+    IMAGE is a PNG, JPEG, GIF, WebP or SVG, which may be animated. Or it is a folder of them that are named for
+    emotions: idle.png, and any of waiting, failing, unchecked, passed, limited, curious, blink, thinking, speaking,
+    delighted, focused, guarded, tired and sleepy. Or it is a Codex pet: its folder, or its id in ~/.codex/pets.
 
     With --no-ui, --json or no terminal, nothing is saved without --save.
     """
-    for path in avatar_files(image).values():
-        images.load(path, side=64)
+    own.check(image := _located(image))
     flags = {"": image, "Width": width, "Height": height, "Fit": fit, "Align": align, "Scale": scale}
     settings = from_json(parameters.configured({f"life.avatar{key}": value for key, value in flags.items()}))
     preview = Preview(settings, for_output(os.environ, os.isatty(1)))

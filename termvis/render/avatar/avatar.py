@@ -6,20 +6,18 @@ chafa and Pillow would double the rail's memory, and chafa leaks, so the rail ne
 import json
 import os
 import time
-from collections.abc import Callable
 from zlib import crc32
 
 from termvis import __version__
 from termvis.config.settings import Life, Settings
 from termvis.data import wire
 from termvis.errors import TermvisError
-from termvis.render.avatar import text_art
+from termvis.render.avatar import signs, text_art
 from termvis.render.avatar.cache import UNREADABLE, Job, Sheet
-from termvis.render.avatar.poses import SIZES, Pose, Size, poses
-from termvis.render.pictures.sources import Framing, ImageError, avatar_box, avatar_files, stamp
-from termvis.render.rail.rhythm import Moment
-from termvis.render.rail.widgets import Row
-from termvis.render.terminal.cells import Line, blank, centre
+from termvis.render.avatar.clips import Clip, Row
+from termvis.render.avatar.poses import SIZES, Size, poses
+from termvis.render.pictures.sources import MANIFEST, Framing, ImageError, avatar_box, avatar_files, stamp
+from termvis.render.terminal.cells import PLAIN, blank, centre
 from termvis.render.terminal.colors import Depth
 from termvis.render.terminal.themes import Styles
 from termvis.soul_bios.frame import Emotion
@@ -29,10 +27,11 @@ DEFAULT_CHARACTER = "quiet-oracle"
 #: How often the user's files are looked at.
 CHECK_EVERY_S = 1.0
 _FEWEST_ROWS = 3
+_AT_WORK = (Emotion.THINKING, Emotion.FOCUSED)
 
 
 class Avatar:
-    """The user's image; failing that, the built-in character; failing that, its text art."""
+    """The user's image or pet; failing that, the built-in character; failing that, its text art."""
 
     def __init__(self, settings: Settings, depth: Depth, styles: Styles) -> None:
         archetype = settings.life.soul.persona.archetype
@@ -43,7 +42,7 @@ class Avatar:
         self._sheet: Sheet | None = None
         self._job: Job | None = None
         self._shown: tuple[tuple[object, ...], list[Row]] = ((), [])
-        #: The user's files and their stamps by emotion, or why there are none.
+        #: The user's files and their stamps, or why there are none.
         self._files: dict[str, tuple[str, list[int]]] | str = {}
         # What has failed is not tried again until those files change.
         self._image_fault, self._character_fault, self._next_check = "", "", 0.0
@@ -71,14 +70,17 @@ class Avatar:
         """Whether `poll` should be called every CHECK_EVERY_S, even while nothing moves."""
         return self._image is not None
 
-    def rows(self, emotion: Emotion, size: Size, width: int) -> list[Row]:
+    def rows(self, emotion: Emotion, size: Size, width: int, is_working: bool = False) -> list[Row]:
         """The avatar, centred in `width` cells. The rows are blank until it has been rendered."""
-        draw = self._source(size)
-        if not draw:
+        if not self._is_ready(size):
             return [blank(width)] * size.rows
-        if self._shown[0] != (key := (emotion, size, width, self._sheet)):
-            pictures = [[centre(line, width) for line in draw(pose)] for pose in poses(emotion)]
-            self._shown = key, [_animated(lines) for lines in zip(*pictures, strict=True)]
+        is_working = is_working or emotion in _AT_WORK
+        if is_working and self._shows_pet and emotion not in signs.COLORS:
+            emotion = Emotion.THINKING  # a pet has no moods, and one animation for work
+        if self._shown[0] != (key := (emotion, size, width, is_working, self._sheet)):
+            clip = self._clip(emotion, size, width)
+            centred = [[centre(line, width) for line in picture] for picture in clip.pictures]
+            self._shown = key, clip._replace(pictures=centred).rows(rests=not is_working)
         return self._shown[1]
 
     def poll(self) -> bool:
@@ -105,6 +107,10 @@ class Avatar:
         return bool(self._image) and not self._image_fault
 
     @property
+    def _shows_pet(self) -> bool:
+        return self._shows_image and MANIFEST in self._files
+
+    @property
     def _shows_character(self) -> bool:
         return self._can_render and self._depth > 1 and not self._character_fault
 
@@ -113,7 +119,7 @@ class Avatar:
             return False
         known, self._next_check = self._files, time.monotonic() + CHECK_EVERY_S
         try:
-            self._files = {emotion: (path, stamp(path)) for emotion, path in avatar_files(self._image).items()}
+            self._files = {name: (path, stamp(path)) for name, path in avatar_files(self._image).items()}
         except ImageError as error:
             self._files = error.brief
         if self._files == known:
@@ -128,35 +134,45 @@ class Avatar:
         else:
             self._character_fault = fault
 
-    def _source(self, size: Size) -> Callable[[Pose], list[Line]] | None:
+    def _clip(self, emotion: Emotion, size: Size, width: int) -> Clip:
+        if not self._sheet:
+            return Clip([text_art.draw(pose, size, self._styles, self._character) for pose in poses(emotion)])
+        clip = self._sheet.clip(emotion)
+        return _beside_sign(clip, emotion, size, width, self._depth) if self._shows_image else clip
+
+    def _is_ready(self, size: Size) -> bool:
         if self._shows_image or self._shows_character:
             try:
                 return self._fetch(size)
             except (OSError, TermvisError) as error:  # there is no cache, or no child, for the character either
                 self._sheet, self._image, self._character_fault = None, None, str(error)
-        if any(art.cols <= size.cols and art.rows <= size.rows for art in text_art.SIZES):
-            return lambda pose: text_art.draw(pose, size, self._styles, self._character)
-        return None
+        return any(art.cols <= size.cols and art.rows <= size.rows for art in text_art.SIZES)
 
-    def _fetch(self, size: Size) -> Callable[[Pose], list[Line]] | None:
+    def _fetch(self, size: Size) -> bool:
+        """Whether the sheet is there. If not, its render is under way."""
         if not (self._sheet and self._sheet.size == size):
             order = json.dumps(self._order(size))
-            name = f"{crc32(order.encode()):08x}-{size.cols}x{size.rows}-{self._depth}.json"
+            name = f"{crc32(order.encode()):08x}-{size.cols}x{size.rows}-{self._depth}.sheet"
             path = os.path.join(paths.cache_dir(), "avatars", name)
             try:
                 self._sheet = Sheet(path, size)
             except UNREADABLE:  # missing or damaged
                 self._job = self._job or Job(order, size, path)
-                return None
-        return self._sheet.draw
+                return False
+        return True
 
     def _order(self, size: Size) -> wire.Json:
         """All that the picture depends on, for the worker."""
         settings = self._settings
-        order = {"version": __version__, "size": size, "depth": self._depth, "render": wire.encode(settings.render)}
+        order = {"version": __version__, "size": size, "depth": self._depth}
         if self._shows_image:
-            on_light = settings.theme.background == "light"
-            return order | {"files": self._files, "framing": Framing.of(settings.life), "onLight": on_light}
+            return order | {
+                "files": self._files,
+                "framing": Framing.of(settings.life),
+                "render": wire.encode(settings.render),
+                "onLight": settings.theme.background == "light",
+                "fps": 0 if settings.accessibility.reduce_motion else settings.life.max_fps,
+            }
         artwork = os.path.join(os.path.dirname(__file__), "characters", f"{self._character}.toml")
         return order | {"artwork": artwork, "stamp": stamp(artwork)}
 
@@ -172,11 +188,12 @@ def _shrinking(box: Size) -> tuple[Size, ...]:
     return tuple(size for size in sizes if size.cols >= 4 and size.rows >= min(box.rows, _FEWEST_ROWS))
 
 
-def _animated(lines: tuple[Line, ...]) -> Row:
-    """One row of the four poses. Equal lines become one object, which the screen skips at a glance."""
-    lines = tuple(lines[lines.index(line)] for line in lines)
-
-    def row(moment: Moment) -> Line:
-        return lines[2 * moment.inhaling + moment.blinking]
-
-    return lines[0] if all(line is lines[0] for line in lines) else row
+def _beside_sign(clip: Clip, emotion: Emotion, size: Size, width: int, depth: Depth) -> Clip:
+    """The user's picture cannot hold a sign, so the largest one that has room stands to its right."""
+    sides = (side for side in signs.SIDES if side < width - size.cols and signs.size(side).rows <= size.rows)
+    if emotion not in signs.COLORS or not (side := next(sides, 0)):
+        return clip
+    sign = signs.in_ascii(emotion, side, PLAIN) if depth == 1 else signs.in_color(emotion, side, depth)
+    sign += [blank(side)] * (size.rows - len(sign))
+    pictures = [[line + blank(1) + part for line, part in zip(it, sign, strict=True)] for it in clip.pictures]
+    return clip._replace(pictures=pictures)

@@ -9,7 +9,8 @@ from typing import Any, TypeVar, get_args
 
 from termvis.config.settings import Fit, Settings
 from termvis.data.text import printable
-from termvis.render.pictures.sources import avatar_box, avatar_files
+from termvis.render.avatar import pet
+from termvis.render.pictures.sources import MANIFEST, avatar_box, avatar_files
 from termvis.render.rail.look import Look
 from termvis.render.rail.rhythm import Moment
 from termvis.render.terminal.cells import Line, blank, fit, wrap
@@ -33,7 +34,8 @@ class Preview:
     def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
         self._settings, self._life, self._environ = settings, settings.life, environ
         self.look = Look(environ, settings)
-        self._emotions, self._emotion = list(avatar_files(self._life.avatar or "")), str(Emotion.IDLE)
+        files = avatar_files(self._life.avatar or "")
+        self._emotions, self._emotion = list(pet.DISTINCT if MANIFEST in files else files), str(Emotion.IDLE)
 
     @property
     def choice(self) -> dict[str, Any]:

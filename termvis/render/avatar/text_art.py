@@ -1,9 +1,10 @@
-"""The ten emotions in plain ASCII, for when there is no colour or no chafa."""
+"""The characters in plain ASCII, for when there is no colour."""
 
 from typing import NamedTuple
 
-from termvis.render.avatar.poses import Pose, Size
-from termvis.render.terminal.cells import Line, cells, fit
+from termvis.render.avatar import signs
+from termvis.render.avatar.poses import Pose, Size, Staging
+from termvis.render.terminal.cells import Line, blank, cells, fit
 from termvis.render.terminal.themes import Styles
 from termvis.soul_bios.frame import Emotion
 
@@ -23,14 +24,30 @@ _FACES = {
     Emotion.SPEAKING: _Face("      ", "oo", "(O)", ")))", "dream"),
     Emotion.DELIGHTED: _Face("      ", "^^", "\\_/", "*+*", "success"),
     Emotion.FOCUSED: _Face("`-..-'", "==", "---", ">>>", "pulse"),
-    Emotion.CURIOUS: _Face("___.-.", "oO", " o ", " ? ", "accent"),
-    Emotion.GUARDED: _Face("_.''._", "OO", "/^\\", "!!!", "warn"),
+    Emotion.CURIOUS: _Face("___.-.", "oO", " o ", "   ", "accent"),
+    Emotion.GUARDED: _Face("_.''._", "OO", "-.-", " ' ", "warn"),
     Emotion.TIRED: _Face("      ", "><", "~~~", ";; ", "muted"),
     Emotion.SLEEPY: _Face("      ", "uu", " . ", "zZz", "muted"),
+    Emotion.WAITING: _Face(".-..-.", "OO", "[_]", "   ", "warn"),
+    Emotion.FAILING: _Face("_.''._", "XX", "/^\\", "   ", "error"),
+    Emotion.UNCHECKED: _Face("___.--", "ee", "-.,", "   ", "dream"),
+    Emotion.PASSED: _Face("      ", "^^", "\\_/", "   ", "success"),
+    Emotion.LIMITED: _Face("      ", "__", "---", "   ", "muted"),
 }
 
-#: The largest first, as are the bodies of each character.
-SIZES = (Size(24, 9), Size(18, 6), Size(12, 3))
+#: The largest first.
+_STAGINGS = {
+    Size(34, 9): Staging("whole", 7, 11),
+    Size(32, 9): Staging("whole", 6, 9),
+    Size(30, 6): Staging("small", 8, 11),
+    Size(28, 6): Staging("small", 7, 9),
+    Size(22, 6): Staging("small", 3, 5),
+    Size(18, 4): Staging("tiny", 4, 7),
+    Size(14, 3): Staging("tiny", 2, 5),
+}
+SIZES = tuple(_STAGINGS)
+#: In the order of each character's bodies.
+_DRAWINGS = ("whole", "small", "tiny")
 
 # L and R are the eyes, B and D the brows, M the mouth, P the prop and S what twinkles with the breath.
 _BODIES = {
@@ -118,11 +135,16 @@ o-| # # | # # # | |-o
 def draw(pose: Pose, box: Size, styles: Styles, character: str = "quiet-oracle") -> list[Line]:
     """The largest drawing that fits, at the foot of the box."""
     size = next(size for size in SIZES if size.cols <= box.cols and size.rows <= box.rows)
-    body = _BODIES[character][SIZES.index(size)]
+    staging = _STAGINGS[size]
+    body = _BODIES[character][_DRAWINGS.index(staging.drawing)]
     face, eyes = _FACES[pose.emotion], _FACES[pose.eyes].eyes
     parts = {"L": eyes[0], "R": eyes[1], "BBB": face.brows[:3], "DDD": face.brows[3:], "MMM": face.mouth}
     art = body.strip("\n").replace("S", "*" if pose.inhaling else "+").replace("PPP", face.prop)
     for name, part in parts.items():
         art = art.replace(name, part)
-    lines = [""] * (box.rows - size.rows) + art.splitlines()
-    return [fit(cells(line, styles[face.style]), size.cols) for line in lines]
+    style, has_sign = styles[face.style], pose.emotion in signs.COLORS
+    texts = [""] * (size.rows - len(art.splitlines())) + art.splitlines()
+    lines = [fit(blank(0 if has_sign else staging.indent) + cells(text.rstrip(), style), size.cols) for text in texts]
+    for row, sign in enumerate(signs.in_ascii(pose.emotion, staging.sign, style) if has_sign else ()):
+        lines[row] = lines[row][: -staging.sign] + sign
+    return [blank(size.cols)] * (box.rows - size.rows) + lines

@@ -6,15 +6,25 @@ import stat
 import struct
 import warnings
 import zlib
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import dropwhile, islice
 from typing import BinaryIO
 
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
+from termvis.render.pictures.animations import Animation, collected
 from termvis.render.pictures.sources import FORMATS, RASTER_FORMATS, Framing, ImageError
 
 MAX_PIXELS = 64_000_000
+_MOST_BYTES_A_PIXEL = 8
 _FRAMES_SEARCHED = 30
+#: A JPEG may have frames too, but they are a camera's other views.
+_ANIMATED_FORMATS = ("GIF", "WEBP", "PNG")
+#: Of a longer animation only the start is played, so that reading it takes a few seconds at most.
+_FRAMES_READ, _PIXELS_READ = 600, 2 * MAX_PIXELS
+#: As in a browser, a frame that claims to last 10 ms or less lasts this long.
+_USUAL_FRAME_S = 0.1
 _LARGEST_PIXEL_ART = 128
 _LARGEST_SVG = 2000
 _SHARES = {"top": 0.0, "left": 0.0, "mid": 0.5, "bottom": 1.0, "right": 1.0}
@@ -26,13 +36,42 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 
 def load(path: str, side: int) -> Image.Image:
     """As RGBA, with detail enough for a box whose longer side has `side` pixels."""
+    with _opened(path, side) as opened:
+        opened.draft(None, (side, side))
+        return _finished(_first_picture(opened), side)
+
+
+def load_animation(path: str, side: int) -> Animation:
+    """From its first frame that is not empty. A still image is an animation of one frame."""
+    with _opened(path, side) as opened:
+        if opened.format in _ANIMATED_FORMATS and getattr(opened, "is_animated", False):
+            animation = collected(dropwhile(lambda timed: _is_empty(timed[0]), _frames(opened, side)))
+            if len(animation.frames) > 1:
+                return animation
+    return Animation([load(path, side)], [_USUAL_FRAME_S])
+
+
+def load_whole(path: str, megapixels: int) -> Image.Image:
+    """As RGBA, with every pixel."""
+    with _opened(path, _LARGEST_SVG, megapixels) as opened:
+        return _finished(opened, max(opened.size))
+
+
+@contextmanager
+def _opened(path: str, side: int, megapixels: int = MAX_PIXELS // 10**6) -> Iterator[Image.Image]:
+    """Whatever goes wrong while it is decoded becomes an ImageError."""
     try:
-        if not stat.S_ISREG(mode := os.stat(path).st_mode):
+        if not stat.S_ISREG(mode := (found := os.stat(path)).st_mode):
             raise ImageError(path, "is a folder, not an image" if stat.S_ISDIR(mode) else "is not a regular file")
+        if found.st_size > megapixels * _MOST_BYTES_A_PIXEL * 10**6:  # a WebP is read whole before it is looked at
+            raise ImageError(path, f"is over the limit of {megapixels * _MOST_BYTES_A_PIXEL} MB; shrink it")
         with open(path, "rb") as file:
-            return _decoded(file, path, side)
+            image = Image.open(_raster(file, path, side), formats=RASTER_FORMATS)
+            if image.width * image.height > megapixels * 10**6:
+                raise Image.DecompressionBombError
+            yield image
     except Image.DecompressionBombError:
-        raise ImageError(path, "is over the limit of 64 megapixels; shrink it") from None
+        raise ImageError(path, f"is over the limit of {megapixels} megapixels; shrink it") from None
     except MemoryError:
         raise ImageError(path, "does not fit into memory; shrink it") from None
     except UnidentifiedImageError:
@@ -74,14 +113,26 @@ def _span(length: int, zoom: float, room: int, share: float) -> tuple[int, int, 
     return 0, room, hidden * share, length - hidden * (1 - share)
 
 
-def _decoded(file: BinaryIO, path: str, side: int) -> Image.Image:
+def _raster(file: BinaryIO, path: str, side: int) -> BinaryIO:
     if file.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         from termvis.render.pictures import svg
 
-        file = io.BytesIO(svg.rasterised(file, path, min(side, _LARGEST_SVG)))
-    opened = Image.open(file, formats=RASTER_FORMATS)
-    opened.draft(None, (side, side))
-    image = _first_picture(opened)
+        return io.BytesIO(svg.rasterised(file, path, min(side, _LARGEST_SVG)))
+    return file
+
+
+def _frames(opened: Image.Image, side: int) -> Iterator[tuple[Image.Image, float]]:
+    for frame in islice(ImageSequence.Iterator(opened), min(_FRAMES_READ, _PIXELS_READ // max(opened.size) ** 2)):
+        image = _finished(frame.copy(), side // 2)
+        milliseconds = frame.info.get("duration", 0)  # a WebP tells it only once the frame is decoded
+        yield image, milliseconds / 1000 if milliseconds > 10 else _USUAL_FRAME_S
+
+
+def _is_empty(frame: Image.Image) -> bool:
+    return frame.convert("RGBA").getcolors(1) is not None
+
+
+def _finished(image: Image.Image, side: int) -> Image.Image:
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
     factor = min(image.size) // side
@@ -104,7 +155,7 @@ def _first_picture(image: Image.Image) -> Image.Image:
     """An animation often opens with empty frames."""
     if getattr(image, "is_animated", False):
         for frame in islice(ImageSequence.Iterator(image), min(_FRAMES_SEARCHED, MAX_PIXELS // max(image.size) ** 2)):
-            if frame.convert("RGBA").getcolors(1) is None:
+            if not _is_empty(frame):
                 return frame
         image.seek(0)
     return image

@@ -70,7 +70,7 @@ def test_the_edge_of_a_shape_keeps_its_colour(tmp_path):
 
 def test_width_and_height_bound_the_character_and_size_an_image(picture):
     assert made(avatarWidth=20).sizes == tuple(size for size in SIZES if size.cols <= 20)
-    assert made(avatarHeight=4).sizes == (Size(13, 4),)
+    assert made(avatarHeight=4).sizes == (Size(18, 4), Size(13, 4))
     assert made(avatar=picture, avatarWidth=40).sizes[:2] == (Size(40, 20), Size(38, 19))
     assert len(lines(made(avatar=picture, avatarWidth=44, avatarHeight=30))) == 30
 
