@@ -29,11 +29,15 @@ def runs_again(run: Run, earlier: Run, test: str = "", line_passed: bool = False
 
 def same_place(one: Run, other: Run) -> bool:
     """Whether a test of one name is the same test in both runs, under the same conditions."""
-    return any(
-        paths.same_folder(new, old) and _same_conditions(new, old) and new.packages == old.packages
-        for new in one.selection
-        for old in other.selection
-    )
+    # A workspace's member is reached from its own folder or from above, and a name alone could be another member's.
+    is_alike = one.failing == other.failing and one.culprit == other.culprit and " - " in one.culprit
+
+    def is_same(new: Target, old: Target) -> bool:
+        if not paths.same_folder(new, old):
+            return is_alike and paths.are_nested(new, old)
+        return new.packages == old.packages or (is_alike and not (new.packages and old.packages))
+
+    return any(is_same(new, old) and _same_conditions(new, old) for new in one.selection for old in other.selection)
 
 
 def _holds(run: Run, earlier: Run, old: Target, test: str, line_passed: bool) -> bool:

@@ -15,6 +15,12 @@ def same_folder(new: Target, old: Target) -> bool:
     return len(set(_folders(new, old))) == 1
 
 
+def are_nested(new: Target, old: Target) -> bool:
+    """Whether one ran in a folder below the other's, as a workspace's member is."""
+    ours, theirs = _folders(new, old)
+    return ours != theirs and (_is_under(ours, theirs) or _is_under(theirs, ours))
+
+
 def holds(new: Target, old: Target, test: str, is_tests: bool) -> bool:
     ours, theirs = _folders(new, old)
     if new.packages != old.packages:
@@ -24,8 +30,8 @@ def holds(new: Target, old: Target, test: str, is_tests: bool) -> bool:
             return False
     if new.runner == "go":
         return _holds_go_packages(new, ours, old, theirs, test)
-    # A run from further up may be another project's, unless it names the path.
-    if not new.paths and not _is_under(ours, theirs):
+    # A run from further up may be another project's, unless it names the path or asks for every package.
+    if not new.paths and not _is_under(ours, theirs) and "*" not in new.packages:
         return False
     roots = [within(ours, path) for path in new.paths or ["."]]
     if all(any(_is_under(within(theirs, path), root) for root in roots) for path in old.paths or ["."]):

@@ -41,7 +41,7 @@ _WRAPPERS = {
     name: (options, skipped)
     for names, options, skipped in (
         ("time,command,builtin,exec,nohup,setsid,unbuffer,xvfb-run,caffeinate,cross-env,c8,nyc", Options(), 0),
-        ("bundle exec,composer exec,corepack,dotenv,rtk,php,ruby", Options(harmless="-e= -d= -I="), 0),
+        ("bundle exec,composer exec,termvis run,corepack,dotenv,rtk,php,ruby", Options(harmless="-e= -d= -I="), 0),
         ("sudo,doas", Options(harmless="-u= -g="), 0),
         ("nice,ionice,stdbuf", Options(harmless="-n= -c= -o= -e="), 0),
         ("xargs", Options(harmless="-n= -I= -P= -d= -L="), 0),

@@ -142,7 +142,7 @@ class Profile(Table):
     rules: tuple[Rule, ...] = ()
     entries: tuple[EntryRule, ...] = ()
     heading_rows: int = 0
-    hands_back_prompt: bool = False
+    hands_back_prompt: bool = True
     cues: tuple[Cue, ...] = ()
     context: tuple[ContextRule, ...] = ()
     hooks: tuple[HookRule, ...] = ()

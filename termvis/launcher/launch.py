@@ -61,14 +61,15 @@ def _register(tmux: Tmux, host: Host, wishes: Wishes) -> bool:
         pane = survey.panes.get(os.environ.get("TMUX_PANE", ""))
         if pane is None or (terminal is not None and os.ttyname(terminal) not in (pane.tty, "/dev/tty")):
             return False
-        register = options.assign(pane.id, options.FLAGS, flags), options.assign(pane.id, options.WATCH, str(request))
+        values = {options.FLAGS: flags, options.FIRST_ROW: "", options.WATCH: str(request)}
+        register = [options.assign(pane.id, name, value) for name, value in values.items()]
         try:
             if wishes.rail:
                 placement = preferences.placement(pane, settings, remembered.recall())
                 size = layout.open_rail(tmux, survey, pane, placement, *register)
         finally:
             if size is None:  # with no rail, for whatever reason, it is watched all the same
-                tmux.run(*register, wakeup.RING)
+                tmux.run(*register, options.note_first_row(pane.id), wakeup.RING)
             ensure_running(tmux)
             hand_over_keys(tmux, pane.id, settings)
     deadline = time.monotonic() + RESIZE_WAIT_S

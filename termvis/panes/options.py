@@ -14,9 +14,11 @@ WATCH = "@termvis-watch"
 PIPE = "@termvis-pipe"
 #: The settings that the host was launched with, as JSON in hex, which every tmux version prints as it is.
 FLAGS = "@termvis-flags"
+#: Where a command with no rail began, counted through the scrollback. It may end before our first look.
+FIRST_ROW = "@termvis-first-row"
 SINCE = "@termvis-since"
 PUBLISHED = (STATE, VERDICT, SINCE, HOST, UNSEEN)
-ALL = (*PUBLISHED, WATCH, PIPE, FLAGS)
+ALL = (*PUBLISHED, WATCH, PIPE, FLAGS, FIRST_ROW)
 
 #: For status lines: an option of each window, and a global one.
 TAB, STATUS = "@termvis-tab", "@termvis-status"
@@ -47,6 +49,10 @@ def assign(pane: str, name: str, value: str) -> Command:
     """An empty value removes the option."""
     scope = ["-g"] if name == STATUS else ["-w" if name == TAB else "-p", "-t", pane]
     return ["set-option", "-q", *scope, name, value] if value else ["set-option", "-qu", *scope, name]
+
+
+def note_first_row(pane: str) -> Command:
+    return ["set-option", "-qpF", "-t", pane, FIRST_ROW, "#{e|+:#{history_size},#{cursor_y}}"]
 
 
 def ask_to_watch(pane: str) -> Command:

@@ -44,7 +44,8 @@ def assess(session: Session, folder: str) -> Assessment:
         judgement.reason,
         tuple(command_excerpt(relative(subject, folder)) for subject in judgement.subjects[:MAX_NAMED] if subject),
         {flag: command_excerpt(evidence) for flag, evidence in flags(session, judgement).items()},
-        tuple(_excerpt(failure.name) for failure in failures.open[:MAX_NAMED]) or (None if is_blind else ()),
+        tuple(dict.fromkeys(_excerpt(failure.name) for failure in failures.open[:MAX_NAMED]))
+        or (None if is_blind else ()),
         tuple(map(_excerpt, failures.lost[:MAX_NAMED])),
         dict(judgement.passed.run.counts) if judgement.passed else {},
         failures.repeats,

@@ -50,6 +50,7 @@ def _in_state(before: Session, change: report.StateChange, at: float) -> Session
     session = replace(before, state=change.state, approval_ended_at=approval_ended_at)
     if change.state is State.WORKING and not (session.is_under_way or session.is_in_upkeep):
         session = _begun(session, at)
+        session = session.with_turn(replace(session.turns[-1], began_at_start=before.state is State.STARTING))
     if change.state is State.IDLE:
         session = replace(session, is_in_upkeep=False, waits_for_background=change.turn_goes_on)
     if (

@@ -36,6 +36,7 @@ class Turn:
     wrote_plan: bool = False
     tree: Tree | None = None
     tree_at: float = 0.0
+    began_at_start: bool = False  # before the host was ever ready, so it may only have been loading
     has_worked: bool = False  # the screen has shown work or a dialog
     has_answered: bool = False  # by the host's own account
     ending: Ending = "complete"  # as it stands: the host may yet get over an interruption or an error
@@ -53,6 +54,11 @@ class Turn:
     @property
     def was_seen_whole(self) -> bool:
         return self.screen_saw_all or bool(self.followed_by)
+
+    @property
+    def leaves_gap(self) -> bool:
+        was_loading = self.began_at_start and not (self.prompts or self.steps)
+        return not (self.was_seen_whole or was_loading)
 
     def step(self, number: int) -> Step | None:
         return next((step for step in reversed(self.steps) if step.happening.number == number), None)

@@ -31,7 +31,7 @@ def judge(session: Session) -> Judgement:
     if turn.ending in ("interrupted", "denied"):
         return Judgement(Verdict.STOPPED, turn.ending)
     if failing := turn.progress.failures.open:
-        return Judgement(Verdict.FAILING, "failing", tuple(failure.name for failure in failing))
+        return Judgement(Verdict.FAILING, "failing", tuple(dict.fromkeys(failure.name for failure in failing)))
     if turn.progress.weakened:
         return Judgement(Verdict.WEAKENED, "weakened", turn.progress.weakened)
     return _unchecked(turn) or _unknown(session, turn) or _passed(turn) or Judgement(Verdict.ANSWERED, "answered")

@@ -89,7 +89,7 @@ def carried_over(turn: Turn) -> Progress:
         progress.failures.new_turn(),
         progress.has_run_tests,
         (*progress.unsure, *(run for run in lost if run and run.is_check and turn.ending == "complete")),
-        progress.has_gap or not turn.was_seen_whole,
+        progress.has_gap or turn.leaves_gap,
         owes_check=vouched is Vouched.NO,
         may_owe_check=vouched is Vouched.UNSURE,
     )

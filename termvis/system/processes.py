@@ -4,9 +4,12 @@ import os
 import subprocess
 from collections.abc import Iterator
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 _MAX_DEPTH = 32
+#: A host that we find at this age has just started, and has done no work before we came.
+YOUNG_S = 10.0
 
 
 class Process(NamedTuple):
@@ -75,6 +78,23 @@ class Processes:
             int(pid): (Process(int(pid), int(parent), int(group), int(foreground), status[0]), arguments)
             for pid, parent, group, foreground, status, arguments in (row for row in rows if len(row) == 6)
         }
+
+
+def start_ticks(pid: int) -> str:
+    """When it started, as the kernel counts. With its pid, that names one process for good."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            return file.read().rpartition(b")")[2].split()[19].decode()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
+
+
+def age(pid: int) -> float:
+    """In seconds, and endless where that is not known."""
+    if not (ticks := start_ticks(pid)):
+        return inf
+    with open("/proc/uptime", "rb") as file:
+        return float(file.read().split()[0]) - int(ticks) / os.sysconf("SC_CLK_TCK")
 
 
 def _read(path: str) -> str:

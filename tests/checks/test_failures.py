@@ -154,3 +154,25 @@ def test_overflow_never_clears_a_failure():
     state = after(*(run(command, ROUNDS) for command in packages)).failures
     assert len(state.open) == 100
     assert names(after(*(run(command, passed=9) for command in packages[1:]), state=state)) == ["earlier failures"]
+
+
+def cargo(command, fails):
+    panic = "thread 'subtracts' panicked at core/src/lib.rs:3:1:\nassertion failed: left == right\n\n"
+    failures = (
+        f"test subtracts ... FAILED\n\nfailures:\n\n---- subtracts stdout ----\n{panic}failures:\n    subtracts\n\n"
+    )
+    tally = "FAILED. 1 passed; 1 failed" if fails else "ok. 2 passed; 0 failed"
+    output = f"running 2 tests\n{failures * fails}test result: {tally}; 0 ignored; 0 measured\n"
+    return read(command, exit_code=101 * fails, output=output, folder="/shop")
+
+
+def test_a_workspaces_member_fails_once_however_it_is_reached():
+    outcome = after(*(cargo(line, True) for line in ("cargo test", "cargo test -p shop-core", "cd core && cargo test")))
+    assert (names(outcome), outcome.failures.repeats) == (["subtracts"], 3)
+    assert names(after(cargo("cd web && cargo test", False), state=outcome.failures)) == ["subtracts"]
+    assert len(names(after(cargo("cd core && cargo test", True), cargo("cd web && cargo test", True)))) == 2
+
+
+@pytest.mark.parametrize(("later", "left"), [("cargo test --workspace", []), ("cargo test", ["subtracts"])])
+def test_a_run_from_above_covers_a_member_if_it_asks_for_every_package(later, left):
+    assert names(after(cargo("cd core && cargo test", True), cargo(later, False))) == left

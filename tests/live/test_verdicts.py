@@ -143,3 +143,11 @@ def test_a_pattern_that_never_ends_costs_only_its_own_pane(tmux, home, notices):
     show(slow, "a" * 70 + "\nProceed? (y/n) ", "approval")
     assert agent.add("❯ go on").end() == "answered"
     assert (home / ".local/state/termvis/sidecar.log").read_text().count("takes too long") == 1
+
+
+def test_a_run_that_ends_before_the_first_look_is_told_and_the_one_above_it_is_not(tmux, home, notices):
+    (home / "pytest").write_text('#!/bin/sh\necho "FAILED t.py::test_$1 - boom"\necho "1 failed in 0.10s"\nexit 1\n')
+    (home / "pytest").chmod(0o755)
+    tmux.type("%0", "./pytest old; termvis run -- ./pytest quick")
+    assert until(notices) == [f"failing|[main:0] {home.name} (pytest): failing, test_quick"]
+    assert until(lambda: status(tmux))[0]["failing"] == ["t.py::test_quick"]

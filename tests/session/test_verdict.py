@@ -209,3 +209,9 @@ def test_a_project_in_a_temporary_folder_is_not_temporary():
         (),
         ("destructive",),
     )
+
+
+@pytest.mark.parametrize(("has_past", "expected"), [(False, "answered"), (True, "unknown")])
+def test_a_spinner_at_the_start_hides_no_work_unless_the_host_was_there_before_us(has_past, expected):
+    work = Work(log=False, first=State.STARTING).tell(SCREEN, report.NewConversation(has_past))
+    assert work.state(State.WORKING).end().prompt().end(saw_all=True).result == expected

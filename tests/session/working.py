@@ -18,13 +18,13 @@ __all__ = ["HOOK", "SCREEN"]
 
 
 class Work:
-    def __init__(self, log=True, tree=True):
+    def __init__(self, log=True, tree=True, first=State.IDLE):
         self.now, self.signals, self.has_log, self.has_tree = 1_800_000_000.0, [], log, tree
         self.observer = Observer(*PROFILES, "claude", self.now)
         self.observer.configure("/shop")
         self.engine, self._files, self._touched, self._ids = Engine("test", self.now), {}, {}, 0
         self.on_change = lambda: None
-        self.state(State.IDLE)
+        self.state(first)
         for source in [LOG] * log + [TREE] * tree:
             self.tell(source, report.Following(True))
         if tree:

@@ -22,7 +22,7 @@ from termvis.sources.observer import Observer, Told
 from termvis.sources.registry import SOURCES
 from termvis.sources.source import LiveSource, Subject
 from termvis.system.clock import Clock
-from termvis.system.processes import Processes
+from termvis.system.processes import YOUNG_S, Processes, age
 
 #: A turn that ends this soon before its host does was the point of running it.
 LAST_TURN_S = 3.0
@@ -177,6 +177,9 @@ class Watch:
         self.observer = Observer(profile, self._profiles[GENERIC], self.process.name, now, self._clock.to_wall)
         if earlier.profile.name == GENERIC:  # a host may report before we know what it is
             self.observer.screen.reports = earlier.reports
+        first_row = self.pane.options[options.FIRST_ROW] if announce and not self.process.is_shell else ""
+        if first_row.isdecimal() or age(self.process.pid) < YOUNG_S:
+            self.observer.screen.begin_at_launch(int(first_row) if first_row.isdecimal() else None)
         self._close_sources()
         self.sources, self._must_look = [kind(self.hear, self._clock.wall) for kind in SOURCES], True
         self._feel(Told([signal(Kind.SESSION_START, self._clock.wall(), host=profile.name)] if announce else [], {}))

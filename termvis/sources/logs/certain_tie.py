@@ -9,6 +9,7 @@ from termvis.sources.logs.conversation import FILE_TIME_SLACK_S, Conversation
 from termvis.sources.logs.lookups import Search
 from termvis.sources.logs.process import HostProcesses
 from termvis.sources.logs.store import Store
+from termvis.system import processes
 
 _BY_HOOK = "a hook has named it"
 
@@ -54,7 +55,7 @@ class CertainTie:
             return ""
         for pid in () if self._pid_file else self._host.pids:
             # Such a file outlives a process that is killed, and its pid is used again.
-            started_at = now - process.age(pid) - FILE_TIME_SLACK_S
+            started_at = now - processes.age(pid) - FILE_TIME_SLACK_S
             paths = self._store.matching(lookup.file, pid=str(pid))
             changed_at, path = max(((self._store.changed_at(path), path) for path in paths), default=(0.0, ""))
             if path and changed_at >= started_at:
@@ -63,7 +64,7 @@ class CertainTie:
         if self._pid_file:
             yield from self._search.update(self._pid_file)
         said = self._search.match.groupdict() if self._search.match else {}
-        start = process.start_ticks(self._pid) if said.get("start") else ""
+        start = processes.start_ticks(self._pid) if said.get("start") else ""
         return "" if start and start != said["start"] else said.get("session") or ""
 
     def _held_open(self, since: float, now: float) -> Generator[None, None, str | None]:

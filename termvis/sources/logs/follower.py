@@ -15,12 +15,11 @@ from termvis.sources.logs.reader import LOG
 from termvis.sources.logs.store import Store, store_of
 from termvis.sources.logs.turns import WINDOW_S, Turns
 from termvis.sources.source import Subject
-from termvis.system.processes import Processes
+from termvis.system import processes
+from termvis.system.processes import YOUNG_S, Processes
 
 #: Nothing tells of a log that is yet to be found, so it is looked for this often, for a few seconds.
 POLL_S = 0.15
-#: A host this young may have had its prompt as an argument, before we found it.
-YOUNG_S = 10.0
 _AGE_ERROR_S = 0.1
 #: After a turn, its answer has this long to reach the log. Without it, the log cannot vouch for the turn.
 ANSWER_S = 1.2
@@ -117,7 +116,7 @@ class Follower:
         host = process.host_processes(subject.pid, subject.profile, subject.folder, Processes())
         if host is None or host == self._host:
             return
-        if self._host is None and (age := process.age(host.pids[0])) < YOUNG_S:
+        if self._host is None and (age := processes.age(host.pids[0])) < YOUNG_S:
             self._since, self._young_until = min(self._since, now - age - _AGE_ERROR_S), now - age + YOUNG_S
         self._host, self._ties = host, None
         store = store_of(self._format, host.environment, host.folder)

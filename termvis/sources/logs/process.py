@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from math import inf
 from typing import NamedTuple
 
 from termvis.hosts.profile import Profile
@@ -55,20 +54,3 @@ def open_files(pid: int) -> list[str]:
             with suppress(FileNotFoundError):
                 paths.append(os.readlink(f"/proc/{pid}/fd/{name}"))
     return paths
-
-
-def start_ticks(pid: int) -> str:
-    """When it started, as the kernel counts. With its pid, that names one process for good."""
-    try:
-        with open(f"/proc/{pid}/stat", "rb") as file:
-            return file.read().rpartition(b")")[2].split()[19].decode()
-    except (FileNotFoundError, ProcessLookupError):
-        return ""
-
-
-def age(pid: int) -> float:
-    """In seconds, and endless where that is not known."""
-    if not (ticks := start_ticks(pid)):
-        return inf
-    with open("/proc/uptime", "rb") as file:
-        return float(file.read().split()[0]) - int(ticks) / os.sysconf("SC_CLK_TCK")

@@ -35,6 +35,7 @@ class _Request:
 class Conversation:
     def __init__(self) -> None:
         self.is_used = False  # something has happened in it, as far as we have told
+        self.has_just_started = False  # so a spinner alone is no earlier work
         self.missed_something = False  # at the last look
         self._differ, self._view, self._last_row = Differ(redraws=True), View([], 0), ""
         self._shown: object = None  # all that the last view was made from
@@ -61,7 +62,8 @@ class Conversation:
         self.missed_something = not look.is_at_rest and (is_lost or bool(look.cue("hides")))
         if self._opened_at == inf:
             self._opened_at, self.missed_something = look.at, not look.is_at_rest
-            return news + (self._past(look) if (new or look.shows is State.WORKING) and not self.is_used else [])
+            has_past = bool(new) or (look.shows is State.WORKING and not self.has_just_started)
+            return news + (self._past(look) if has_past and not self.is_used else [])
         is_full = 2 * look.transcript.count("\n") > len(look.screen.lines)
         if resumes and (new or (move is not Move.FOLLOWED and is_full and not self._differ.recognised)):
             return news + self._past(look)

@@ -18,6 +18,7 @@ class PlainOutput:
     def __init__(self, is_shell: bool) -> None:
         self.missed_something = False  # at the last look
         self.is_used = False  # it has been said that the program has a past
+        self.first_row: int | None = None  # of its own output, counted through the scrollback, if that is known
         self._is_shell, self._has_read = is_shell, False
         self._normal, self._alternate = Differ(redraws=False), Differ(redraws=False)  # one for each screen
         self._command = ""  # the last that was typed, which may have scrolled off
@@ -28,7 +29,9 @@ class PlainOutput:
         new = (self._alternate if look.screen.alternate else self._normal).news(View(entries, len(passed)), look)
         self.missed_something = len(passed) > SEARCHED_ROWS or (self._is_blind and not look.is_at_rest)
         has_read, self._has_read = self._has_read, True
-        if not has_read:
+        if not has_read and self.first_row is not None:
+            new = [entry for entry in new if look.screen.scrolled - len(passed) + entry.row >= self.first_row]
+        elif not has_read:
             return [NewConversation(has_past=True)] if new and not self.is_used else []
         return [entry.news() for entry in new if entry.row not in muted]
 

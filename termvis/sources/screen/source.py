@@ -63,6 +63,10 @@ class ScreenSource:
         self._conversation.is_used = self._plain.is_used = True
         self._describe()
 
+    def begin_at_launch(self, first_row: int | None) -> None:
+        """The host has only just started, at this row if that is known, so what it shows is no history."""
+        self._conversation.has_just_started, self._plain.first_row = True, first_row
+
     def give_up_profile(self) -> bool:
         """After a fault, the generic profile reads the screen. False if it did so already."""
         self._recheck_at, self._broken = inf, self.profile
