@@ -39,7 +39,22 @@ Sign = Literal[
 Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
 CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
 #: What a host that extends another does not take from it.
-_NOT_INHERITED = ("programs", "frame_host", "log")
+_NOT_INHERITED = ("programs", "signatures", "frame_host", "log")
+
+
+@dataclass(frozen=True)
+class Signature(Table):
+    """What tells this host from all others where its process cannot be seen. Each pattern given must be found."""
+
+    name: str
+    title: Pattern | None = None
+    screen: Pattern | None = None  # before any rewrite
+    cursor_line: Pattern | None = None  # for a host that asks at the end of its output, as a shell does
+    seen: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.title or self.screen or self.cursor_line):
+            raise ValueError("give `title`, `screen` or `cursor_line`")
 
 
 @dataclass(frozen=True)
@@ -134,6 +149,7 @@ class Profile(Table):
     name: str = catalog.GENERIC
     frame_host: Annotated[str, wire.Limits(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")] = catalog.GENERIC
     programs: tuple[Pattern, ...] = ()
+    signatures: tuple[Signature, ...] = ()
     shared_daemon: Pattern | None = None
     rewrites: tuple[Rewrite, ...] = ()
     input_boxes: tuple[Pattern, ...] = ()
