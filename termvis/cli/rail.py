@@ -31,9 +31,9 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
         terminal.write(rail.paint(None, time.time(), *terminal.size))
         # After the first paint, which the user is waiting for.
         from termvis.cli.rail_keys import RailKeys
-        from termvis.sidecar.subscription import Subscription
+        from termvis.sidecar.rail_feed import RailFeed
 
-        feed = Subscription(tmux, "view.subscribe", {"pane": host, "viewer": os.environ.get("TMUX_PANE")})
+        feed = RailFeed(tmux, host)
         keyboard = RailKeys(rail, tmux, host)
         gc.freeze()
         collected_at = time.monotonic()
@@ -45,7 +45,10 @@ def show_rail(tmux: Tmux, host: str, flags: Values | None = None) -> bool:
             for method, params in news:
                 if method == "ended":
                     return False
-                view = wire.decode(View, params)
+                if method == "show":
+                    keyboard, rail.page = RailKeys(rail, tmux, params["pane"]), None
+                else:
+                    view = wire.decode(View, params)
             if news and view and (wanted := merge(view.settings, flags or {})) != values:
                 values, settings = wanted, from_json(wanted)
             if feed.is_lost:

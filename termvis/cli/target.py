@@ -22,7 +22,7 @@ def choose_host(tmux: Tmux, target: str | None, watch: bool = True) -> str:
             raise TermvisError(f"pane {target} has closed")
         if watch and not pane.rail_of:
             tmux.run(options.ask_to_watch(pane.id), wakeup.RING)
-        return pane.rail_of or pane.id
+        return pane.shows or pane.id
     here = survey.panes.get(os.environ.get("TMUX_PANE", ""))
     hosts = [pane for pane in survey.panes.values() if pane.options[options.HOST] or pane.options[options.WATCH]]
     if not hosts:

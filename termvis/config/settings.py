@@ -165,6 +165,8 @@ class Life(Section):
     """The most frames a second."""
     trace: bool = False
     """Keep each signal in `signals.jsonl` in the state folder, up to 2 MiB."""
+    auto_rail: Literal["off", "each", "shared"] = "off"
+    """A rail for `each` host that the plugin finds, or one for each window, `shared` by its hosts."""
     layout: Layout = field(default_factory=Layout)
     soul: Soul = field(default_factory=Soul)
 

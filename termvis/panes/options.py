@@ -17,8 +17,12 @@ FLAGS = "@termvis-flags"
 #: Where a command with no rail began, counted through the scrollback. It may end before our first look.
 FIRST_ROW = "@termvis-first-row"
 SINCE = "@termvis-since"
+#: The host has had a rail, so `life.autoRail` opens no other.
+HAD_RAIL = "@termvis-had-rail"
 PUBLISHED = (STATE, VERDICT, SINCE, HOST, UNSEEN)
-ALL = (*PUBLISHED, WATCH, PIPE, FLAGS, FIRST_ROW)
+ALL = (*PUBLISHED, WATCH, PIPE, FLAGS, FIRST_ROW, HAD_RAIL)
+#: Of a shared rail: the host that it shows, if that is not the one that it stands beside.
+SHOWS = "@termvis-shows"
 
 #: For status lines: an option of each window, and a global one.
 TAB, STATUS = "@termvis-tab", "@termvis-status"
@@ -28,7 +32,7 @@ PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
 RESIZES = "@termvis-resizes"
 #: tmux's own, which we only read.
 MAIN_WIDTH = "main-pane-width"
-SURVEYED = (*ALL, TAB, STATUS, SIDE, WIDTH, RESIZES, MAIN_WIDTH)
+SURVEYED = (*ALL, SHOWS, TAB, STATUS, SIDE, WIDTH, RESIZES, MAIN_WIDTH)
 
 
 class Request(NamedTuple):

@@ -67,6 +67,11 @@ class Pane(NamedTuple):
                 return rest.split(" ")[0].strip("\\\"'")
         return ""
 
+    @property
+    def shows(self) -> str:
+        """As `rail_of`, but a shared rail may show another host than the one that it stands beside."""
+        return self.rail_of and (self.options[options.SHOWS] or self.rail_of)
+
 
 class Client(NamedTuple):
     name: str
@@ -135,6 +140,9 @@ class Survey:
     def needs_sidecar(self) -> bool:
         return self.plugin_loaded or any(pane.options[options.WATCH] for pane in self.panes.values())
 
+    def rail_showing(self, pane_id: str) -> Pane | None:
+        return next((rail for rail in self.rails.values() if rail.shows == pane_id), None)
+
     def is_visible(self, pane_id: str) -> bool:
         pane = self.panes.get(pane_id)
         if pane is None or (pane.zoomed and not pane.active):
@@ -148,7 +156,7 @@ class Survey:
 
     def is_looked_at(self, pane_id: str) -> bool:
         """Somebody is in this pane, or in its rail."""
-        rail = self.rails.get(pane_id)
+        rail = self.rail_showing(pane_id)
         return any(client.focused and client.pane in (pane_id, rail and rail.id) for client in self.clients)
 
 

@@ -43,6 +43,10 @@ class Subscription:
             select.select(also, [], [], pause if timeout is None else min(timeout, pause))
             return []
 
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
     def _subscribe(self, client: Client) -> None:
         try:
             client.call(self._method, self._params)

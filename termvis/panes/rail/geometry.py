@@ -23,6 +23,10 @@ def has_room_for_strip(host: Pane) -> bool:
     return host.height > MIN_HOST_ROWS + STRIP_ROWS
 
 
+def has_room_for_rail(host: Pane, cols: int, placement: Placement) -> bool:
+    return not host.floating and bool(rail_width(cols, placement) or has_room_for_strip(host))
+
+
 def side_of(host: Pane, rail: Pane) -> Where | None:
     """Other panes may stand between the two."""
     if host.window != rail.window or host.floating or rail.floating:
@@ -56,7 +60,7 @@ class Pair:
     def has_place(self) -> bool:
         """Whether the rail could be opened anew."""
         room = self.span if self.neighbour is self.host else self.host.width
-        return not self.host.floating and bool(rail_width(room, self.placement) or has_room_for_strip(self.host))
+        return has_room_for_rail(self.host, room, self.placement)
 
     @property
     def has_wrong_shape(self) -> bool:

@@ -90,7 +90,7 @@ def toggle(tmux: Tmux, pane_id: str, placement: Callable[[Pane], Placement]) -> 
         survey = Survey.take(tmux)
         if (pane := survey.panes.get(pane_id)) is None:
             return False  # a rail, which another toggle has just closed
-        rail = pane if pane.rail_of else survey.rails.get(pane.id)
+        rail = pane if pane.rail_of else survey.rails.get(pane.id) or survey.rail_showing(pane.id)
         hidden = rail is not None and rail.zoomed and not rail.active
         if rail and (rail is pane or not (rail.dead or hidden)):
             close_rail(tmux, survey, rail)

@@ -9,7 +9,7 @@ from termvis.panes.tmux import Command
 from termvis.sidecar.watching import host_list
 from termvis.sidecar.watching.watch import Watch
 
-_UNWATCHED = dict.fromkeys((*options.PUBLISHED, options.PIPE), "")
+_UNWATCHED = dict.fromkeys((*options.PUBLISHED, options.PIPE, options.HAD_RAIL), "")
 _EXITED = _UNWATCHED | {options.STATE: "exited"}
 
 

@@ -17,6 +17,7 @@ from termvis.sidecar.address import INLET, address
 from termvis.sidecar.api.raw_socket import readable
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching import host_list, publish
+from termvis.sidecar.watching.auto_rails import AutoRails
 from termvis.sidecar.watching.faults import time_limit
 from termvis.sidecar.watching.pipe import Owner
 from termvis.sidecar.watching.process import Profiles, find_host, is_from_pane
@@ -47,6 +48,7 @@ class Watcher:
         self.departed: dict[str, Watch] = {}  # hosts that went with a result that the user has yet to see
         self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
         self._rails = RailPlacement(tmux, souls, clock.steady)
+        self._auto_rails = AutoRails(tmux, souls, clock.steady)
         self._survey_at = -inf
         self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
@@ -149,6 +151,7 @@ class Watcher:
             self.souls.survey = Survey(output)
             await self._take_in(self.souls.survey)
             await self._tolerate([*await self._rails.keep(self.souls.survey), *tmux_hooks.repairs(output)])
+            await self._tolerate(await self._auto_rails.keep(self.souls.survey, self.watches))
             self._survey_at = min(self._survey_at, self._rails.due)
             self.souls.show_all()
         polling = any(not watch.pipe.is_read for watch in self.watches.values())
