@@ -31,7 +31,7 @@ class Recording:
         return [(begin, end, label) for (begin, label), (end, _) in pairwise(states) if label != "?"]
 
     def stream(self):
-        return open_stream(self.cast, {name: profile.built_in(name) for name in (self.host, "generic")}, self.host)
+        return open_stream(self.cast, profile.Profiles({}), self.host)
 
     def changes(self, hooks=False):
         events = sorted(self.events + (self.hooks if hooks else []), key=lambda event: event[0])

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
@@ -15,6 +15,7 @@ from termvis.hosts import catalog
 from termvis.hosts.fragments import Fragments
 from termvis.hosts.hook_rules import HookRule
 from termvis.hosts.log_rules import LogFormat
+from termvis.hosts.recognise import Programs
 from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, check_pattern, compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
 from termvis.system.files import read_text
@@ -39,7 +40,7 @@ Sign = Literal[
 Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
 CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
 #: What a host that extends another does not take from it.
-_NOT_INHERITED = ("programs", "signatures", "frame_host", "log")
+_NOT_INHERITED = ("programs", "namesakes", "signatures", "frame_host", "log")
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,7 @@ class Profile(Table):
     name: str = catalog.GENERIC
     frame_host: Annotated[str, wire.Limits(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")] = catalog.GENERIC
     programs: tuple[Pattern, ...] = ()
+    namesakes: tuple[Pattern, ...] = ()
     signatures: tuple[Signature, ...] = ()
     shared_daemon: Pattern | None = None
     rewrites: tuple[Rewrite, ...] = ()
@@ -163,6 +165,10 @@ class Profile(Table):
     context: tuple[ContextRule, ...] = ()
     hooks: tuple[HookRule, ...] = ()
     log: LogFormat | None = None
+
+    @property
+    def its_programs(self) -> Programs:
+        return Programs(self.name, self.programs, self.namesakes)
 
 
 @dataclass(frozen=True)
@@ -181,16 +187,48 @@ def built_in(name: str) -> Profile:
     return wire.decode(Profile, _expanded(_ours(name), name))
 
 
-def load_all() -> tuple[dict[str, Profile], list[str]]:
-    """Every profile by name, and what is wrong with the user's files. A bad file leaves ours in force."""
-    profiles, problems = {name: built_in(name) for name in catalog.built_in()}, []
+class Profiles(Mapping[str, Profile]):
+    """Every profile by name. Ours are read when they are first asked for, since few hosts run at once."""
+
+    def __init__(self, users: dict[str, Profile]) -> None:
+        self._loaded = dict(users)
+        ours = [_programs(name) for name in catalog.built_in() if name not in users]
+        #: The user's come first, so that a host which we add later does not displace their own profile of it.
+        self.programs = [one.its_programs for one in users.values()] + ours
+
+    def __getitem__(self, name: str) -> Profile:
+        if name not in self._loaded:
+            if name not in list(self):
+                raise KeyError(name)
+            self._loaded[name] = built_in(name)
+        return self._loaded[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (one.name for one in self.programs)
+
+    def __len__(self) -> int:
+        return len(self.programs)
+
+    def become(self, other: "Profiles") -> None:
+        """In place, since every watch holds this table."""
+        self._loaded, self.programs = other._loaded, other.programs
+
+
+def load_all() -> tuple[Profiles, list[str]]:
+    """The profiles, and what is wrong with the user's files. A bad file leaves ours in force."""
+    users, problems = {}, []
     paths = catalog.files(catalog.user_folder())
     for name, path in paths.items():
         try:
-            profiles[name] = wire.validate(Profile, _expanded(_theirs(name, paths, ()), path), path)
+            users[name] = wire.validate(Profile, _expanded(_theirs(name, paths, ()), path), path)
         except TermvisError as error:
             problems.append(str(error))
-    return profiles, list(dict.fromkeys(problems))  # a bad base is told once
+    return Profiles(users), list(dict.fromkeys(problems))  # a bad base is told once
+
+
+def _programs(name: str) -> Programs:
+    keys = _read(os.path.join(catalog.BUILT_IN, name, "programs.toml")) if name != catalog.GENERIC else {}
+    return Programs(name, **{key: tuple(patterns) for key, patterns in keys.items()})
 
 
 def _ours(name: str) -> wire.Json:
@@ -198,7 +236,10 @@ def _ours(name: str) -> wire.Json:
     merged: wire.Json = {"name": name}
     for path in catalog.files(os.path.join(catalog.BUILT_IN, name)).values():
         merged |= _in_full(_read(path))
-    return _derived(_ours(merged["extends"]) if "extends" in merged else _common(), merged)
+    base = _ours(merged["extends"]) if "extends" in merged else _common()
+    if "log" in merged:  # a fork says only where its log is
+        merged["log"] = base.get("log", {}) | merged["log"]
+    return _derived(base, merged)
 
 
 def _theirs(name: str, paths: dict[str, str], extended_by: tuple[str, ...]) -> wire.Json:

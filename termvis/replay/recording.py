@@ -1,11 +1,11 @@
 """The sidecar's reading of a recording, on a simulated clock."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from termvis.emulator.cast import Cast
 from termvis.hosts.catalog import GENERIC
-from termvis.hosts.profile import Profile
+from termvis.hosts.profile import Profiles
 from termvis.hosts.recognise import recognise
 from termvis.replay.stream import Change, Stream
 from termvis.sources import hooks
@@ -15,9 +15,8 @@ from termvis.sources.observer import Observer
 CODA_S = 3.0
 
 
-def open_stream(cast: Cast, profiles: Mapping[str, Profile], host: str = "") -> Stream:
-    profile = profiles[host] if host else recognise(cast.command.split() or [""], profiles.values())
-    profile = profile or profiles[GENERIC]
+def open_stream(cast: Cast, profiles: Profiles, host: str = "") -> Stream:
+    profile = profiles[host or recognise(cast.command.split() or [""], profiles.programs) or GENERIC]
     return Stream(Observer(profile, profiles[GENERIC], profile.name, 0.0), cast.cols, cast.rows, 0.0)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from termvis.data import wire
 from termvis.hosts import catalog, profile
-from termvis.hosts.recognise import recognise
+from termvis.hosts.recognise import recognise, recognise_name
 from termvis.system import paths
 
 BUILT_IN = {name: profile.built_in(name) for name in catalog.built_in()}
@@ -51,6 +51,44 @@ def test_only_the_hook_events_that_are_used_are_registered(name):
         ("/bin/sh /home/x/bin/claude", "claude"),
         ("node /x/.bin/copilot", "copilot"),
         ("bunx opencode-ai", "opencode"),
+        ("pi", "pi"),
+        ("node /x/.bin/pi --model local/scripted", "pi"),
+        ("npx @earendil-works/pi-coding-agent", "pi"),
+        ("pi 1000", None),
+        ("cline --auto-approve false", "cline"),
+        ("node --expose-gc /x/node_modules/@qwen-code/qwen-code/cli.js", "qwen"),
+        ("node /x/.bin/kilo", "kilo"),
+        ("/x/@kilocode/cli/bin/.kilo", "kilo"),
+        ("kilo ../shop", "kilo"),
+        ("kilo main.c", None),
+        ("kimi-code", "kimi"),
+        ("node /x/.bin/cn --config config.yaml", "cn"),
+        ("/usr/local/bin/cn cluster start", None),
+        ("goose", "goose"),
+        ("goose session --resume", "goose"),
+        ("goose up", None),
+        ("goose -dir migrations postgres dbname=shop status", None),
+        ("crush", "crush"),
+        ("/home/x/.cargo/bin/crush", None),
+        ("/x/bin/python /x/bin/aider --model sonnet", "aider"),
+        ("python -m aider", "aider"),
+        ("uvx --from aider-chat aider", "aider"),
+        ("/x/site-packages/vibe/_bin/vibe-rs", "vibe"),
+        ("/x/bin/agent --use-system-ca /x/share/cursor-agent/versions/2026.07.16/index.js", "cursor"),
+        ("cursor-agent", "cursor"),
+        ("/opt/datadog-agent/bin/agent run", None),
+        ("agy", "agy"),
+        ("amp threads continue", "amp"),
+        ("node /x/.bin/amp", "amp"),
+        ("amp src/main.rs", None),
+        ("node /x/@augmentcode/auggie/augment.mjs", "auggie"),
+        ("droid", "droid"),
+        ("grok", "grok"),
+        ("/home/x/.grok/bin/agent", "grok"),
+        ("grok -f patterns.conf", None),
+        ("kiro-cli chat", "kiro"),
+        ("kiro-cli-term", None),
+        ("kiro .", None),
         ("vim claude", None),
         ("less /tmp/gemini", None),
         ("python -m pytest tests/codex", None),
@@ -60,7 +98,25 @@ def test_only_the_hook_events_that_are_used_are_registered(name):
 )
 def test_recognition(command, host):
     for arguments in (command.split(), [command]):
-        assert getattr(recognise(arguments, BUILT_IN.values()), "name", None) == host
+        assert recognise(arguments, profile.Profiles({}).programs) == host
+
+
+def test_a_name_alone_is_not_enough_where_another_program_has_it():
+    assert [recognise_name(name, profile.Profiles({}).programs) for name in ("qwen", "goose")] == ["qwen", None]
+
+
+def test_one_of_ours_is_read_only_when_it_is_asked_for(home, monkeypatch):
+    read = []
+    monkeypatch.setattr(profile, "built_in", lambda name: read.append(name) or BUILT_IN[name])
+    profiles, _ = profile.load_all()
+    assert (recognise(["codex"], profiles.programs), sorted(profiles), read) == ("codex", catalog.names(), [])
+    assert (profiles["codex"], profiles.get("codex"), profiles.get("nope")) == (*[BUILT_IN["codex"]] * 2, None)
+    assert read == ["codex"]
+
+
+def test_a_users_own_profile_of_a_host_is_not_displaced_by_ours(home):
+    profiles, _ = load(home, "pair.toml", "version = 1\nprograms = ['aider$']")
+    assert recognise(["python", "/bin/aider"], profiles.programs) == "pair"
 
 
 def test_a_users_rule_replaces_ours_by_name_and_a_new_one_goes_first(home):
@@ -71,18 +127,18 @@ def test_a_users_rule_replaces_ours_by_name_and_a_new_one_goes_first(home):
 
 
 def test_replay_as_a_host_whose_file_is_bad_names_the_cause(home):
-    load(home, "aider.toml", "version = 2")
+    load(home, "mine.toml", "version = 2")
     (home / "empty.cast").write_text('{"version": 2, "width": 80, "height": 24}\n')
-    argv = [sys.executable, "-m", "termvis", "replay", "--host", "aider", home / "empty.cast"]
+    argv = [sys.executable, "-m", "termvis", "replay", "--host", "mine", home / "empty.cast"]
     done = subprocess.run(argv, capture_output=True, text=True)
     cause, refusal = done.stderr.splitlines()
-    assert (done.returncode, "aider.toml" in cause, "cannot be used" in refusal) == (1, True, True)
+    assert (done.returncode, "mine.toml" in cause, "cannot be used" in refusal) == (1, True, True)
 
 
 def test_a_new_host_from_a_file_saved_on_windows(home):
-    text = "version = 1\nprograms = ['aider$']\n" + RULE.format("busy")
-    profiles, problems = load(home, "Aider.TOML", text.replace("\n", "\r\n"), "utf-8-sig")
-    assert (problems, recognise(["python", "/bin/aider"], profiles.values()).name) == ([], "aider")
+    text = "version = 1\nprograms = ['mine$']\n" + RULE.format("busy")
+    profiles, problems = load(home, "Mine.TOML", text.replace("\n", "\r\n"), "utf-8-sig")
+    assert (problems, recognise(["python", "/bin/mine"], profiles.programs)) == ([], "mine")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from termvis.sidecar.watching.unseen import Unseen
 from termvis.soul_bios import HostContext, Kind, State, signal
 from termvis.system.processes import Process, Processes
 
-PROFILES = {name: profile.built_in(name) for name in ("generic", "gemini")}
+PROFILES = profile.Profiles({})
 
 
 class Table(Processes):

@@ -134,8 +134,9 @@ def test_no_limit_holds_for_words_in_an_answer_or_the_end_of_an_old_conversation
     assert [one.news for one in resumed] == [NewConversation(has_past=True)]
 
 
-def test_an_agent_that_never_showed_its_input_box_has_not_shown_all():
-    scene = Scene("claude", "All tests pass.\n")
+@pytest.mark.parametrize("host", ["claude", "goose", "amp"])
+def test_an_agent_that_never_showed_its_input_box_has_not_shown_all(host):
+    scene = Scene(host, "All tests pass.\n")
     assert [one.news.saw_all for one in scene.stream.observer.screen.stop(State.EXITED, scene.now)] == [False]
 
 

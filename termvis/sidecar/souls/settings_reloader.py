@@ -11,7 +11,6 @@ from termvis.config import load, remembered
 from termvis.config.values import Loaded
 from termvis.errors import TermvisError
 from termvis.hosts import catalog, profile
-from termvis.hosts.profile import Profile
 from termvis.sidecar.souls.registry import Souls
 from termvis.system.file_watcher import FileWatcher
 
@@ -54,7 +53,7 @@ class SettingsReloader:
         if self._profile_stamps != (stamps := _profile_stamps()):
             profiles, self._profile_problems = await asyncio.to_thread(profile.load_all)
             self._profile_stamps = stamps
-            self._replace_profiles(profiles)
+            self.profiles.become(profiles)
         loaded: dict[str, Loaded] = {}
         # More hosts may come while a file is being checked.
         while folders := {"/", *(soul.folder for soul in self._souls.by_id.values())} - loaded.keys():
@@ -64,11 +63,6 @@ class SettingsReloader:
         for soul in self._souls.by_id.values():
             if loaded.get(soul.folder, soul.files) != soul.files or soul.viewers:
                 self._souls.configure(soul, loaded.get(soul.folder, soul.files))
-
-    def _replace_profiles(self, profiles: dict[str, Profile]) -> None:
-        """In place, since every watch holds this table."""
-        self.profiles.clear()
-        self.profiles.update(profiles)
 
 
 def _profile_stamps() -> dict[str, int]:

@@ -1,20 +1,18 @@
 """Which host is in a pane, and whether it still runs."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from enum import Enum, auto
 
 from termvis.data.text import excerpt
 from termvis.hosts.catalog import GENERIC
-from termvis.hosts.profile import Profile
-from termvis.hosts.recognise import SHELLS, program, recognise
+from termvis.hosts.profile import Profile, Profiles
+from termvis.hosts.recognise import SHELLS, program, recognise, recognise_name
 from termvis.hosts.tables import compiled
 from termvis.panes import options
 from termvis.panes.options import Request
 from termvis.panes.survey import Pane
 from termvis.system.processes import Processes
-
-Profiles = Mapping[str, Profile]
 
 
 class Sighting(Enum):
@@ -26,8 +24,8 @@ class Sighting(Enum):
 
 def find_host(pane: Pane, processes: Processes, profiles: Profiles) -> tuple[int, Profile] | None:
     for pid in processes.foreground(pane.pid):
-        if profile := recognise(processes.arguments(pid), profiles.values()):
-            return pid, profile
+        if name := recognise(processes.arguments(pid), profiles.programs):
+            return pid, profiles[name]
     return None
 
 
@@ -75,8 +73,8 @@ class HostProcess:
             found = find_host(pane, processes, self._profiles)
             name = os.path.basename(program(processes.arguments(pane.pid))).lstrip("-")
             request = Request(found[0], found[1].name, found[1].name) if found else Request(pane.pid, "", name)
-        profile = self._profiles.get(request.host) or recognise([request.name], self._profiles.values())
-        self.request, self.pid, self.profile_name = request, request.pid, profile.name if profile else GENERIC
+        host = request.host if request.host in self._profiles else recognise_name(request.name, self._profiles.programs)
+        self.request, self.pid, self.profile_name = request, request.pid, host or GENERIC
         return Sighting.LAUNCHED
 
 
@@ -91,5 +89,5 @@ def is_from_pane(sender: int, pane: int, other_panes: Collection[int], profile: 
     if profile.shared_daemon and any(compiled(profile.shared_daemon).search(" ".join(one[:4])) for one in chain):
         return False
     # A host that one of the pane's own tools started: the host's processes come twice, with others between.
-    is_host = "".join("h" if recognise(arguments, [profile]) else " " for arguments in chain)
+    is_host = "".join("h" if recognise(arguments, [profile.its_programs]) else " " for arguments in chain)
     return len(is_host.split()) <= 1

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 from termvis.data.screen import Screen
 from termvis.hosts.catalog import GENERIC
+from termvis.hosts.profile import Profiles
 from termvis.panes import options
 from termvis.panes.survey import Pane
 from termvis.session.report import Report
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching.faults import Faults, time_limit
 from termvis.sidecar.watching.pipe import Pipe
-from termvis.sidecar.watching.process import HostProcess, Profiles, Sighting
+from termvis.sidecar.watching.process import HostProcess, Sighting
 from termvis.sidecar.watching.unseen import Unseen
 from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, signal

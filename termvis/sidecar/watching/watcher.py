@@ -9,6 +9,7 @@ from contextlib import suppress
 from math import inf
 
 from termvis.hosts.catalog import GENERIC
+from termvis.hosts.profile import Profiles
 from termvis.panes import capture, options, pipe, survey, tmux_hooks, wakeup
 from termvis.panes.release import release_pane, release_shell
 from termvis.panes.survey import Survey
@@ -20,7 +21,7 @@ from termvis.sidecar.watching import host_list, publish
 from termvis.sidecar.watching.auto_rails import AutoRails
 from termvis.sidecar.watching.faults import time_limit
 from termvis.sidecar.watching.pipe import Owner
-from termvis.sidecar.watching.process import Profiles, find_host, is_from_pane
+from termvis.sidecar.watching.process import find_host, is_from_pane
 from termvis.sidecar.watching.rail_placement import RailPlacement
 from termvis.sidecar.watching.watch import Watch
 from termvis.soul_bios.context import State

@@ -26,7 +26,7 @@ def host_processes(pid: int, profile: Profile, folder: str, processes: Processes
         return HostProcesses([pid], folder, os.environ)
 
     def is_host(member: int) -> bool:
-        return recognise(processes.arguments(member), [profile]) is not None
+        return recognise(processes.arguments(member), [profile.its_programs]) is not None
 
     family = [next(filter(is_host, (pid, *processes.foreground(pid))), 0)]
     group = process.group if (process := processes.get(family[0])) else None

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any, Literal
 
 from termvis.data.screen import Screen
+from termvis.hosts.catalog import GENERIC
 from termvis.hosts.profile import Profile
 from termvis.hosts.recognise import SHELLS
 from termvis.session.report import News, Report, Source, StateChange
@@ -125,8 +126,9 @@ class ScreenSource:
 
     def _shows_commands(self, state: State) -> bool:
         """An unknown program may run anything, unless it is a shell that is back at its prompt, or has ended."""
-        if self.is_stale or self.profile.entries or self.profile.input_boxes:
-            fits = self._stale_at == inf and not self.is_stale
+        if self.is_stale or self.profile.entries or self.profile.input_boxes or self.profile.name != GENERIC:
+            # Only an input box proves that the profile still fits, and that the host draws its usual screen.
+            fits = bool(self.profile.input_boxes) and self._stale_at == inf and not self.is_stale
             return fits and any(rule.kind == "tool" for rule in self.profile.entries)
         in_front = self.screen and self.screen.command
         return state is State.EXITED or {self.context.name, in_front or self.context.name} <= SHELLS
