@@ -25,19 +25,12 @@ TextRegion = Literal["title", "report", "transcript", "draft", "footer", "dialog
 TranscriptShape = Literal["last_block", "last_head"]
 DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
 #: What agents have in common. `sources/screen/general/reader.py` finds them.
-Sign = Literal[
-    "menu",
-    "approval_menu",
-    "question_menu",
-    "above_menu",
-    "last_rows",
-    "input_box",
-    "printing",
-    "spinner",
-    "turn_spinner",
-    "work_goes_on",
-]
+MenuSign = Literal["menu", "approval_menu", "question_menu", "picker", "above_menu", "last_rows"]
+WorkSign = Literal["spinner", "turn_spinner", "work_goes_on", "running_child"]
+Sign = Literal[MenuSign, WorkSign, "input_box", "printing", "serving"]
 Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
+#: What another profile may have read, that a rule of the generic one can take the place of.
+Overruled = Literal["idle", "working", "approval", "question", "unknown"]
 CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
 #: What a host that extends another does not take from it.
 _NOT_INHERITED = ("programs", "namesakes", "signatures", "frame_host", "log")
@@ -88,7 +81,7 @@ class Rule(Table):
     active_within: float | None = None
     shell_job: bool = False
     turn_goes_on: bool = False
-    overrules: tuple[Literal["idle", "working", "unknown"], ...] = ()  # what another profile has read; generic only
+    overrules: tuple[Overruled, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,6 +99,7 @@ class EntryRule(Table):
     was: tuple[State, ...] = ()
     only_when_idle: bool = False
     only_when_whole: bool = False
+    only_when_styled: bool = False
 
     def __post_init__(self) -> None:
         if (self.pattern is None) == (self.head is None):
@@ -116,10 +110,11 @@ class EntryRule(Table):
 
 @dataclass(frozen=True)
 class Detail(Table):
-    """Where a dialog says what it asks for: in the groups `command` and `text`."""
+    """Where a dialog says what it asks for: in the groups `command` and `text`, unless `text` is given here."""
 
     name: str
     match: dict[Region, Pattern]
+    text: str = ""
     seen: str = ""
 
 

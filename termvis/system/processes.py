@@ -4,10 +4,11 @@ import os
 import subprocess
 from collections.abc import Iterator
 from functools import cached_property
+from glob import glob
 from math import inf
 from typing import NamedTuple
 
-_MAX_DEPTH = 32
+_MAX_DEPTH, _MAX_FAMILY = 32, 64
 #: A host that we find at this age has just started, and has done no work before we came.
 YOUNG_S = 10.0
 
@@ -64,19 +65,35 @@ class Processes:
                 yield member
                 waiting += self.children(member)[:8]
 
-    def children(self, pid: int) -> list[int]:
+    def children(self, pid: int, of_all_threads: bool = False) -> list[int]:
         if self._procfs:
-            return [int(child) for child in _read(f"/proc/{pid}/task/{pid}/children").split()]
-        return [child for child, (process, _) in self._listing.items() if process.parent == pid]
+            lists = glob(f"/proc/{pid}/task/*/children") if of_all_threads else [f"/proc/{pid}/task/{pid}/children"]
+            return [int(child) for path in lists for child in _read(path).split()]
+        return [child for child, (process, *_) in self._listing.items() if process.parent == pid]
+
+    def youngest_age(self, pid: int) -> float | None:
+        """For how many seconds the youngest of its descendants has run, if it has any."""
+        family = [pid]
+        for member in family:
+            if len(family) <= _MAX_FAMILY:
+                family += self.children(member, of_all_threads=True)
+        youngest = min((self._age(member) for member in family[1:] if self.get(member)), default=inf)
+        return youngest if youngest < inf else None
+
+    def _age(self, pid: int) -> float:
+        if self._procfs:
+            return age(pid)
+        days, _, clock = self._listing[pid][2].rpartition("-")
+        return int(days or 0) * 86400.0 + sum(int(part) * 60**n for n, part in enumerate(clock.split(":")[::-1]))
 
     @cached_property
-    def _listing(self) -> dict[int, tuple[Process, str]]:
-        columns = [f"-o{column}=" for column in ("pid", "ppid", "pgid", "tpgid", "stat", "args")]
+    def _listing(self) -> dict[int, tuple[Process, str, str]]:
+        columns = [f"-o{column}=" for column in ("pid", "ppid", "pgid", "tpgid", "stat", "etime", "args")]
         text = subprocess.check_output(["ps", "-Aww", *columns], text=True, errors="replace", timeout=5)
-        rows = (line.split(None, 5) for line in text.split("\n"))
+        rows = (line.split(None, 6) for line in text.split("\n"))
         return {
-            int(pid): (Process(int(pid), int(parent), int(group), int(foreground), status[0]), arguments)
-            for pid, parent, group, foreground, status, arguments in (row for row in rows if len(row) == 6)
+            int(pid): (Process(int(pid), int(parent), int(group), int(foreground), status[0]), arguments, elapsed)
+            for pid, parent, group, foreground, status, elapsed, arguments in (r for r in rows if len(r) == 7)
         }
 
 

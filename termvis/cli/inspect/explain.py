@@ -10,6 +10,7 @@ from termvis.cli.target import choose_host
 from termvis.data import wire
 from termvis.data.text import printable, shorten
 from termvis.data.wire import Json
+from termvis.hosts.catalog import GENERIC
 from termvis.panes.tmux import Tmux
 from termvis.render.words import verdicts, words
 from termvis.render.words.phrases import Phrases
@@ -48,9 +49,10 @@ def _report(pane: str, why: Json) -> Iterator[str]:
     lasted = frame.ts - (host.since or frame.ts)
     yield f"{host.name} in {pane} has been {host.state} for {lasted:.0f} s ({'piped' if why['piped'] else 'polled'})."
     if why["profileIsStale"]:
-        yield f"  The {why['profile']} profile has fitted no screen so far, so the generic one reads it."
+        yield f"  The {why['profile']} profile looks stale: it keeps missing what the general reader sees."
     if rule := why["rule"]:
-        yield f"  Rule {rule['name']} of the {why['profile']} profile (seen in {rule['seen'] or 'any version'})."
+        owner = GENERIC if why["ruleIsGeneric"] else why["profile"]
+        yield f"  Rule {rule['name']} of the {owner} profile (seen in {rule['seen'] or 'any version'})."
         for region, lines in rule["matched"].items():
             yield f"  It matched the {region.replace('_', ' ')}{':' if lines else '.'}"
             yield from (f"    | {printable(line)}" for line in lines)

@@ -166,8 +166,11 @@ def _sidecar() -> Iterator[Finding]:
         return
     if is_listening(located(tmux, RPC)):
         with Client.of(tmux, start=False) as client:
-            count = len(client.call("host.list"))
-        yield Finding("sidecar", "ok", f"watching {count} host{'s' * (count != 1)}")
+            hosts = client.call("host.list")
+        yield Finding("sidecar", "ok", f"watching {len(hosts)} host{'s' * (len(hosts) != 1)}")
+        for host in (host for host in hosts if host["profileIsStale"]):
+            stale = f"the {host['host']} profile looks stale in {host['pane']}, so the general reader stands in"
+            yield Finding("profile", "warn", stale, "upgrade termvis, or report it with `termvis explain --save FILE`")
     elif Survey.take(tmux).needs_sidecar:
         raise TermvisError("it should be running, and is not; `termvis status` starts it, and sidecar.log says why")
     else:

@@ -37,7 +37,8 @@ def explanation(source: ScreenSource, engine: IntelligentEngine, now: float) -> 
     }
     return {
         "profile": source.profile.name,
-        "profileIsStale": source.is_stale,
+        "profileIsStale": source.looks_stale,
+        "ruleIsGeneric": source.is_overruled,
         "rule": reading and {"name": reading.rule.name, "seen": reading.rule.seen, "matched": matched},
         "reports": redact(source.reports.text).splitlines(),
         "frame": wire.encode(engine.tick(now)),

@@ -44,6 +44,7 @@ def row(watch: Watch, now: float) -> Json:
         "project": excerpt(os.path.basename(watch.soul.folder) or "/"),
         "path": watch.soul.folder,
         "host": watch.process.profile.name,
+        "profileIsStale": watch.observer.screen.looks_stale,
         "name": host.name,
         "state": host.state.value,
         "since": iso(host.since or now),

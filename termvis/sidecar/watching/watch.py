@@ -176,6 +176,7 @@ class Watch:
     def _observe(self, announce: bool) -> None:
         earlier, profile, now = self.observer.screen, self.process.profile, self._clock.steady()
         self.observer = Observer(profile, self._profiles[GENERIC], self.process.name, now, self._clock.to_wall)
+        self.observer.screen.general.child_age = lambda: Processes().youngest_age(self.process.pid)
         if earlier.profile.name == GENERIC:  # a host may report before we know what it is
             self.observer.screen.reports = earlier.reports
         first_row = self.pane.options[options.FIRST_ROW] if announce and not self.process.is_shell else ""

@@ -7,6 +7,7 @@ from termvis.hosts.profile import CueMeaning
 from termvis.session.report import Command, Interruption, NewConversation, News, StateChange, Upkeep
 from termvis.soul_bios.context import State
 from termvis.sources.screen.differ import Differ, View
+from termvis.sources.screen.general.prose import is_prose
 from termvis.sources.screen.look import AT_REST, Look
 from termvis.sources.screen.position import Move
 from termvis.sources.screen.regions import above_screen
@@ -93,8 +94,13 @@ class Conversation:
         shown = text, look.was, look.shows, look.is_repainting, id(look.profile)
         if shown == self._shown and not above and self._differ.move is Move.FOLLOWED:
             return []
-        found = entries(look.profile, text, look.screen.cols, look.was, look.shows is State.IDLE)
-        self._shown, self._view = shown, View(found, above.count("\n"), text, was_cleared=bool(ends))
+        top = above.count("\n")
+
+        def is_quoted(row: int, line: str) -> bool:
+            return is_prose(look.screen, row - top, line)
+
+        found = entries(look.profile, text, look.screen.cols, look.was, look.shows is State.IDLE, is_quoted)
+        self._shown, self._view = shown, View(found, top, text, was_cleared=bool(ends))
         return self._differ.news(self._view, look)
 
     def _cleared(self, look: Look) -> list[News]:

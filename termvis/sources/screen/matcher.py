@@ -41,7 +41,7 @@ def details(profile: Profile, regions: Regions) -> dict[str, str]:
     for detail in reversed(profile.details):
         for first in (_match_all(detail.match, regions) or {}).values():
             *_, last = first.re.finditer(first.string)
-            groups = last.groupdict()
+            groups = {"text": detail.text} | last.groupdict()
             cuts = (("command", command_excerpt), ("text", excerpt))
             found |= {key: cut(_unboxed(groups[key])) for key, cut in cuts if groups.get(key)}
     return found

@@ -42,7 +42,7 @@ class ScreenSource:
         self.pace, self.reports, self.scrollback = Pace(), OscReports(), Scrollback()
         self._settler, self._limits = Settler(generic, name in SHELLS, now), Limits(wall)
         self._conversation, self._plain = Conversation(), PlainOutput(name in SHELLS)
-        self._general = GeneralReader()
+        self.general = GeneralReader()
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
         self._recheck_at = now
         self._broken: Profile | None = None
@@ -57,6 +57,16 @@ class ScreenSource:
     def reading(self) -> Reading | None:
         """None if no rule fits."""
         return self._settler.reading
+
+    @property
+    def looks_stale(self) -> bool:
+        """The profile has fitted no screen, or keeps missing what the general reader sees."""
+        return self.is_stale or self._settler.backing.keeps_disagreeing
+
+    @property
+    def is_overruled(self) -> bool:
+        """The reading is by a rule of the generic profile, in the place of the host's own."""
+        return self.is_stale or self._settler.backing.overrules
 
     def resume(self, state: State, since: float) -> None:
         """Go on from where an earlier sidecar left off, so that nothing is announced twice."""
@@ -95,7 +105,7 @@ class ScreenSource:
         return reports
 
     def _choose_profile(self, screen: Screen, now: float) -> tuple[Profile, Regions]:
-        signs = self._general.see(screen, self._settler.state, now)
+        signs = self.general.see(screen, self._settler.state, now)
         if self._broken is not self.profile:
             regions = split(screen, self.reports.text, self.profile, signs)
             self._stale_at = inf if "draft" in regions else self._stale_at

@@ -1,7 +1,7 @@
 """The happenings that a transcript shows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -81,7 +81,14 @@ def _begins(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def entries(profile: Profile, transcript: str, cols: int, was: State, idle: bool) -> list[Entry]:
+def entries(
+    profile: Profile,
+    transcript: str,
+    cols: int,
+    was: State,
+    idle: bool,
+    is_prose: Callable[[int, str], bool] = lambda *_: False,
+) -> list[Entry]:
     """In the order of the screen. Where two rules find an entry on one line, the first counts."""
     found: dict[int, Entry] = {}
     edge = cols - max(10, cols // 5)  # a word that ends beyond it may be the last that fitted
@@ -95,6 +102,8 @@ def entries(profile: Profile, transcript: str, cols: int, was: State, idle: bool
         for block in searched[pattern]:
             if rule.only_when_whole and cell_len(block.head[0]) > edge:
                 continue  # the host may have dropped the words that did not fit
+            if rule.only_when_styled and is_prose(block.row, block.head[0].partition("\n")[0]):
+                continue
             if entry := _read(rule, block, edge):
                 found.setdefault(entry.row, entry)
     return [found[row] for row in sorted(found)]

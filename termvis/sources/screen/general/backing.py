@@ -3,9 +3,9 @@
 from collections import deque
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from termvis.hosts.profile import Profile, Rule
+from termvis.hosts.profile import Overruled, Profile, Rule
 from termvis.soul_bios.context import State
 from termvis.sources.screen import matcher
 from termvis.sources.screen.matcher import Circumstances, Reading
@@ -30,7 +30,7 @@ class Backing:
         self._generic = generic
         self._against = {
             state: replace(generic, rules=tuple(rule for rule in generic.rules if state in rule.overrules))
-            for state in ("idle", "working", "unknown")
+            for state in get_args(Overruled)
         }
         self._before_dialog = State.IDLE
         self._spell: tuple[str, bool] = ("", False)  # the state that shows, and whether the profile has missed it
@@ -54,18 +54,16 @@ class Backing:
                 decision = Decision(reading, self._generic, regions)
         self.overrules = decision is not own
         self._count(decision, now)
-        if not own.profile.input_boxes:  # it leaves the state to the generic rules on purpose
+        if _leaves_it_to_us(own.profile):
             self._missed.clear()
-        return (
-            decision._replace(reading=self._after_dialog(now))
-            if given.was.needs_user and not decision.reading
-            else decision
-        )
+        if given.was.needs_user and not decision.reading:
+            return decision._replace(reading=self._after_dialog(now))
+        return decision
 
     def _rules_against(self, own: Decision, said: str) -> Profile | None:
         if own.profile is self._generic or (own.reading and own.reading.rule.turn_goes_on):
             return None
-        if said == "unknown" and (self._has_taken_over or not own.profile.input_boxes):
+        if said == "unknown" and (self._has_taken_over or _leaves_it_to_us(own.profile)):
             return self._generic
         # What the profile has missed from its start, it cannot see the end of.
         return self._against.get("unknown" if said == "idle" and self._spell == ("working", True) else said)
@@ -88,3 +86,8 @@ class Backing:
             self.due = self._spell_since + LASTS_S
             return None
         return Reading(Rule("dialog-is-gone", "working" if self._before_dialog is State.WORKING else "idle"), {})
+
+
+def _leaves_it_to_us(profile: Profile) -> bool:
+    """It has no more rules than it needs, if any."""
+    return not (profile.input_boxes and profile.rules)

@@ -9,6 +9,8 @@ from termvis.hosts.tables import compiled
 #: Anything but letters, digits, box drawing and ASCII; and a bar that turns on its own.
 _GLYPH = r"[^\w\s\x00-\x7f─-╿…]|(?<!\S)[|/\\*+-](?!\S)|(?<=\w)\.{1,3}(?!\S)"
 _PICTURE = ("[⠀-⣿]{2}", "[▀-▟]{2}")
+#: What moves with work does so at least once a second, so two looks show it within this time.
+TICK_S = 1.3
 #: More glyphs in a row than this are a graph or a picture.
 _WIDEST = 24
 

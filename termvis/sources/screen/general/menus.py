@@ -45,7 +45,13 @@ class Menu(NamedTuple):
         return self.offers(words.YES, words.NO) or bool(self.question)
 
     @property
-    def is_a_picker(self) -> bool:
+    def needs_an_answer(self) -> bool:
+        """Whoever has opened it."""
+        is_asked = bool(self.question) or any(map(compiled(words.NEEDS_YOU).search, self.above))
+        return is_asked and (self.is_yes_or_no or self.offers(words.OWN_ANSWER))
+
+    @property
+    def is_for_choosing(self) -> bool:
         """As against rows that only happen to line up."""
         return self.names_keys or self.offers(words.OWN_ANSWER) or self.choices[0].number is not None
 
@@ -60,13 +66,18 @@ def live_menu(screen: Screen) -> Menu | None:
     for choices in _lists(screen, rows, tried):
         tried.update(choices)
         menu = _with_surroundings(screen, choices) if len(choices) > 1 else None
-        if not menu or not (menu.is_yes_or_no or (not found and menu.is_a_picker)):
+        if not menu or not (menu.is_yes_or_no or (not found and menu.is_for_choosing)):
             continue
         if _is_answered_at_cursor(screen, menu) or (_is_in_front(screen, menu) and _has_selection(screen, menu)):
             if menu.is_yes_or_no:
                 return menu
             found = menu
     return found
+
+
+def menu_keys(screen: Screen) -> str | None:
+    """The row at the bottom that says how to pick, also where a filter has left nothing to pick from."""
+    return next(filter(compiled(words.MENU_KEYS).search, list(filter(bare, screen.lines))[-ROWS_TO_KEYS:]), None)
 
 
 def _lists(screen: Screen, rows: list[tuple[Cell, ...]], tried: set[Cell]) -> Iterator[list[Cell]]:

@@ -27,6 +27,9 @@ MENU_KEYS = (
     r"(?i)[⇆⇅↕]|↑.{0,3}↓|↓.{0,3}↑|←.{0,3}→|\barrows?\b|up/down"
     r"|(?:\benter|\breturn|[↵⏎])\W{1,3}(?:to )?(?:select|confirm|choose|accept|continue)"
 )
+NEEDS_YOU = r"(?i)\b(?:required|needed|requested|wants to)\b"
+SLASH = rf"[ {BORDERS}]{{0,8}}(?:\S\s{{1,3}})?/[a-z][\w:-]*(?:\s|$)"
+PICKER_TITLE = r"(?i)(?:(?:select|choose|switch|change) (?:\w+ )?(?:model|theme|session|agent)|settings|commands)\b"
 #: How many of a list's rows fit what has been typed.
 FILTER_COUNT = r"(?m)^\W{0,6}\d+/\d+(?: \(\d+\))? ─"
 
@@ -37,6 +40,7 @@ INTERRUPT_HINT = (
 DOING = r"\b[A-Z][\w'-]{1,20}ing\b"
 ELLIPSIS = r"…|\.\.\."
 STOPWATCH = r"\b\d+(?:\.\d)? ?s\b"
+JUST_STARTED = r"(?<![\w.])(?<![hm] )[01](?:\.\d)? ?s\b"
 SERVING = (
     r"(?i)\b(?:listening|serving|running|started|available|ready|local|server)\b.{0,60}"
     r"(?:https?://|\bport:? \d|(?:localhost|\d|\]| ):\d{2,5}\b)|watching for (?:file )?changes"
