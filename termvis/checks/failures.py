@@ -64,8 +64,11 @@ class Failures:
         return Failures(tuple(replace(failure, repeats=0) for failure in self.open), self.weakened)
 
     def dismissed(self, name: str = "") -> "Failures":
+        """`name` is a part of a failure's name. A whole name drops that failure alone."""
+        is_whole = any(failure.name == name for failure in self.open)
+
         def kept(failures: tuple[Failure, ...]) -> tuple[Failure, ...]:
-            return tuple(failure for failure in failures if name not in failure.name)
+            return tuple(one for one in failures if (name != one.name if is_whole else name not in one.name))
 
         return Failures(kept(self.open), kept(self.weakened), kept(self.streaks), kept(self.unconfirmed))
 

@@ -4,7 +4,9 @@ import os
 import re
 from contextlib import suppress
 from math import inf
+from typing import Any
 
+from termvis.cli import diff_popup
 from termvis.config import remembered
 from termvis.errors import TermvisError
 from termvis.panes import alerts
@@ -31,8 +33,9 @@ _KEY = r"\x1b\[<(\d+);[\d;]*[Mm]|\x1b(?:\[[\d;]*[~A-Z]|O.)|[\s\S]"
 _MOST_KEYS = 8
 #: A letter that means nothing here is part of words for another pane, and so is what follows within this time.
 TYPING_S = 1.0
-#: To close and to mute wait this long for such a letter. After a close, the rest of the word would go to the host.
+#: A key that changes something must stand alone, with no other for this long before and after it.
 HESITATE_S = 0.5
+_HESITANT = ("close", "mute", "diff", "dismiss")
 #: The modes in which tmux shows a still of the pane, or a clock. A chooser is in use, and stays.
 _IS_COVERED = "#{m/r:^(copy|view|clock)-mode$,#{pane_mode}}"
 
@@ -48,12 +51,14 @@ def _headline(view: View | None) -> tuple[object, ...]:
 class RailKeys:
     def __init__(self, rail: Rail, tmux: Tmux, host: str) -> None:
         self._rail, self._tmux, self._host = rail, tmux, host
-        self._stray_at, self._pending = -inf, ""
+        self._stray_at, self._letter_at, self._pending = -inf, -inf, ""
+        self._failing: tuple[str, ...] = ()
         self.due = inf  # when `press` must be called again, though nothing is typed
         self._headline: object = None
 
     def follow(self, view: View | None) -> None:
         """When there is news, whatever a key has laid over the rail goes: a page, or tmux's copy mode."""
+        self._failing = view.frame.host.failing if view else ()
         before, self._headline = self._headline, _headline(view)
         if before is None or before == self._headline:
             return
@@ -67,31 +72,58 @@ class RailKeys:
         found = list(re.finditer(_KEY, typed))
         for button in filter(None, (one[1] for one in found)):
             self._rail.scroll(_WHEEL.get(button, 0))
-        keys, pending = [one[0] for one in found if not one[1]], ""
+        keys, ripe = [one[0] for one in found if not one[1]], ""
         if now >= self.due:
-            pending, self.due = self._pending, inf
+            ripe, self.due = self._pending, inf
         try:
-            if pending == "mute":
-                remembered.remember(muted=not remembered.recall().get("muted"))
-            for key in keys if len(keys) <= _MOST_KEYS or set(keys) <= _SCROLLS.keys() else ():
-                self._act(key, now)
+            self._carry_out(ripe, now)
+            if len(keys) > _MOST_KEYS and not set(keys) <= _SCROLLS.keys():
+                self._stray(now)
+            else:
+                for key in keys:
+                    self._act(key, now)
+                    self._letter_at = now if key.isprintable() else -inf
         except TermvisError as error:
             self._tmux.run(alerts.message(f"termvis: {error}"))
-        return pending == "close"
+        return ripe == "q"
 
     def _act(self, key: str, now: float) -> None:
-        rail, action = self._rail, KEYS.get(key)
-        if key in _SCROLLS and rail.page:
-            rail.scroll(_SCROLLS[key])
-        elif key.isprintable() and (action is None or self.due < inf or now - self._stray_at < TYPING_S):
-            rail.page, self._stray_at, self.due = None, now, inf
-        elif rail.page and action in (None, "close", rail.page.name):
-            rail.page = None
-        elif action in ("close", "mute"):
-            rail.page, self._pending, self.due = None, action, now + HESITATE_S
+        page, action = self._rail.page, KEYS.get(key)
+        is_choice = page is not None and page.name == "dismiss" and key in page.content
+        is_in_a_word = self.due < inf or now - self._stray_at < TYPING_S
+        if key in _SCROLLS and page and self.due == inf:
+            self._rail.scroll(_SCROLLS[key])
+        elif self.due < inf or (key.isprintable() and (is_in_a_word or not (action or is_choice))):
+            self._stray(now)
+        elif page and not is_choice and action in (None, "close", page.name):
+            self._rail.page = None
+        elif is_choice or action in _HESITANT:
+            if now - self._letter_at < HESITATE_S:  # such as the end of "heed", whose other letters open pages
+                return self._stray(now)
+            self._pending, self.due = key, now + HESITATE_S
         elif action == "keys":
-            rail.page = Page("keys", {}, now)
+            self._rail.page = Page("keys", {}, now)
         elif action:
-            with Client.of(self._tmux, start=False) as client:
-                content = client.call(f"host.{action}", {"pane": self._host})
-            rail.page = Page("explain" if action == "explain" else "history", content, now)
+            self._rail.page = Page("explain" if action == "explain" else "history", self._ask(action), now)
+        return None
+
+    def _stray(self, now: float) -> None:
+        self._rail.page, self._stray_at, self.due = None, now, inf
+
+    def _carry_out(self, key: str, now: float) -> None:
+        """No other key has followed this one, so it was meant for the rail."""
+        if not key:
+            return
+        page, self._rail.page, action = self._rail.page, None, KEYS.get(key)
+        if action == "mute":
+            remembered.remember(muted=not remembered.recall().get("muted"))
+        elif action == "diff":
+            self._tmux.run(diff_popup.command(self._host))
+        elif action == "dismiss":
+            self._rail.page = Page("dismiss", dict(zip("123456789", self._failing, strict=False)), now)
+        elif page and page.name == "dismiss" and isinstance(page.content, dict) and key in page.content:
+            self._ask("dismiss", name=page.content[key])
+
+    def _ask(self, action: str, **params: str) -> Any:
+        with Client.of(self._tmux, start=False) as client:
+            return client.call(f"host.{action}", {"pane": self._host, **params})

@@ -85,6 +85,8 @@ class Accessibility(Section):
 class MoodDisplay(Section):
     show_heartbeat: bool = True
     """Whether the rail shows the pulse."""
+    show_figures: bool = False
+    """Whether the rail shows valence, arousal, dominance and presence. `e` in a rail always does."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class Persona(Section):
 @dataclass(frozen=True)
 class Soul(Section):
     enabled: bool = True
-    """Off, the rail shows only the state and the signals, and no model is called."""
+    """Off, the rail has no avatar, pulse or Soul Says, and no model is called."""
     mode: SoulMode = "companion"
     """`companion` shows everything; `minimal` leaves out the avatar and the signals; `transparent` leaves out the
     avatar and speech, and shows the numbers."""
@@ -145,7 +147,7 @@ class Soul(Section):
 @dataclass(frozen=True)
 class Life(Section):
     title: Text = ""
-    """The rail's heading, in place of the soul's name."""
+    """The rail's heading, before the project, and in place of the soul's name."""
     message: Text = ""
     """A line under the state, while the host has nothing to show there."""
     avatar: Path | None = None

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from termvis.config.settings import Settings
-from termvis.render.view import View
-from termvis.render.words import verdicts, words
-from termvis.render.words.phrases import Event, Phrases, event, number, text
+from termvis.render.ranking import Rank
+from termvis.render.view import Event, View
+from termvis.render.words import sayings, verdicts, words
+from termvis.render.words.phrases import Phrases, number, text
 from termvis.soul_bios.context import Flag, HostContext, State, Verdict
-from termvis.soul_bios.frame import Fact, SoulFrame
 from termvis.soul_bios.signals import Kind
 
 _STOPS = (Kind.USER_INTERRUPT, Kind.USER_DENY)
@@ -20,28 +20,53 @@ class Reader:
         self._say = Phrases(words(settings.ui.language))
         self._soul = settings.life.soul
         self._last: View | None = None
-        self._hazard: Fact | None = None  # the last one warned of
+        self._standing: list[tuple[Rank, str]] = []
 
     def lines(self, view: View) -> list[str]:
-        """The new sentences since the last view."""
+        """What has happened since the last view, then what is new in how things stand, by rank."""
         last, self._last = self._last, view
-        sentences = list(self._changes(last.frame, view.frame) if last else [self._state(view.frame.host)])
-        if not last and self._soul.enabled and (note := text(self._soul.narration)):
-            sentences.append(self._say.about(self._say("read.says.user"), note))
-        if Flag.ASKS in view.frame.host.flags and not (last and Flag.ASKS in last.frame.host.flags):
-            sentences.append(
-                self._say.about(self._say("read.question", host=text(view.frame.host.name)), text(view.review.reply))
-            )
-        sentences += self._warning(view.frame)
-        if view.recording != bool(last and last.recording):
-            sentences.append(self._say("read.recording" if view.recording else "read.recording.stopped"))
-        if view.problem and not (last and last.problem == view.problem):
-            sentences.append(self._say.about(self._say("read.problem"), text(view.problem)))
-        return [line if line[-1] in ".?!…。？！" else line + self._say("stop") for line in sentences]
+        sentences = list(self._changes(last, view) if last else [self._state(view.frame.host)])
+        known, self._standing = self._standing, sorted(self._how_it_stands(view), key=lambda one: one[0])
+        if last and _has_moved(last.frame.host, view.frame.host) and view.frame.host.state.needs_user:
+            known = [one for one in known if one[1] not in self._warnings(view)]  # each dialog gets its own
+        sentences += [one[1] for one in self._standing if one not in known]
+        if last and last.recording and not view.recording:
+            sentences.append(self._say("read.recording.stopped"))
+        return list(map(self._say.stopped, sentences))
 
-    def _changes(self, last: SoulFrame, frame: SoulFrame) -> Iterator[str]:
-        seen, host = {signal.id for signal in last.signals}, frame.host
-        events = [event(signal) for signal in frame.signals if signal.id not in seen]
+    def _how_it_stands(self, view: View) -> Iterator[tuple[Rank, str]]:
+        say, host, review = self._say, view.frame.host, view.review
+        if host.verdict not in _UNREMARKABLE:
+            yield Rank.STATE, say.about(say("read.verdict"), verdicts.summary(say, host))
+        if view.problem:
+            yield Rank.PROBLEM, say.about(say("read.problem"), text(view.problem))
+        yield from ((Rank.SAYS, warning) for warning in self._warnings(view))
+        for fact in view.frame.facts:
+            if fact.kind == "seenBefore":
+                yield Rank.SAYS, sayings.seen_before(say, fact.values)[0]
+        if Flag.ASKS in host.flags:
+            yield Rank.SAYS, say.about(say("read.question", host=text(host.name)), text(review.reply))
+        if self._soul.enabled and (note := text(self._soul.narration)):
+            yield Rank.MORE_SAYS, say.about(say("read.says.user"), note)
+        for other in view.others:
+            if other.host.state.needs_user:
+                who = say(
+                    "read.other", host=text(other.host.name), project=text(other.project), place=text(other.place)
+                )
+                yield Rank.NEEDING, say(f"read.{other.host.state}", host=who)
+        if view.recording:
+            yield Rank.HEADER, say("read.recording")
+        if review.task:
+            yield Rank.TASK, say.about(say("read.task"), text(review.task))
+        if host.verdict and review.changes and review.changes.files:
+            yield Rank.CHANGES, say("read.changes", files=say.some([text(path) for path in review.changes.files]))
+        if plan := review.plan:
+            yield Rank.PLAN, say.about(say("read.plan", done=plan.done, total=plan.total), text(plan.current))
+
+    def _changes(self, before: View, view: View) -> Iterator[str]:
+        last, frame = before.frame, view.frame
+        seen, host = {it.id for it in before.history()}, frame.host
+        events = [it for it in view.history() if it.id not in seen]
         moved = _has_moved(last.host, host)
         stops = [it for it in events if it.kind in _STOPS]
         final_stop = stops[-1] if stops and moved and host.state is State.IDLE else None
@@ -56,12 +81,6 @@ class Reader:
             yield self._say(f"read.{final_stop.kind}.idle", host=text(host.name))
         elif not begins and _is_arrival(last.host, host, {it.kind for it in events}):
             yield self._state(host)
-        if host.verdict is not last.host.verdict and host.verdict not in _UNREMARKABLE:
-            yield self._say.about(self._say("read.verdict"), verdicts.summary(self._say, host))
-        for fact in frame.facts:
-            if fact.kind == "seenBefore" and fact not in last.facts:
-                sentence = self._say("list").join(self._say.fact(fact))
-                yield sentence[0].upper() + sentence[1:]
         if frame.says and frame.says != last.says and self._soul.enabled and self._soul.mode != "transparent":
             speaker = self._say(
                 f"read.says.{frame.says.source}", name=text(self._soul.persona.name), host=text(host.name)
@@ -72,11 +91,10 @@ class Reader:
         sentence = self._say(f"read.{host.state}" if host.name else "read.nobody", host=text(host.name))
         return self._say.about(sentence, text(host.detail) if host.state.needs_user else "")
 
-    def _warning(self, frame: SoulFrame) -> Iterator[str]:
-        for fact in frame.facts:
-            if fact.kind == "hazard" and fact != self._hazard and frame.host.state is State.APPROVAL:
-                self._hazard = fact
-                yield self._say("read.hazard", hazard=next(self._say.fact(fact)))
+    def _warnings(self, view: View) -> Iterator[str]:
+        for fact in view.frame.facts:
+            if fact.kind == "hazard" and view.frame.host.state is State.APPROVAL:
+                yield self._say("read.hazard", hazard=self._say.term("hazard", fact.values.get("hazard")))
 
     def _finished(self, completion: Event, host: str) -> str:
         seconds = number(completion.values.get("seconds"))

@@ -32,6 +32,7 @@ class Assessment:
     repeats: int = 0
     unapproved: tuple[str, ...] = ()  # destructive commands
     review: Review = field(default_factory=Review)
+    times: dict[str, int] = field(default_factory=dict)  # that each of `failing` has failed
 
 
 def assess(session: Session, folder: str) -> Assessment:
@@ -51,6 +52,7 @@ def assess(session: Session, folder: str) -> Assessment:
         failures.repeats,
         tuple(command_excerpt(one.run.command) for one in destructive if one.run),
         _review(session, folder),
+        {_excerpt(failure.name): failure.times for failure in failures.open[:MAX_NAMED]},
     )
 
 
@@ -63,9 +65,11 @@ def _review(session: Session, folder: str) -> Review:
     limit, quota, context = details.limit, details.quota, details.context
     resets_at = (limit.resets_at if limit else None) or (quota.resets_at if quota else None)
     used = quota.used_percent if quota else None
+    reply = _excerpt(replies.last_sentence(turn.reply), 300) if turn and turn.is_settled else ""
     return Review(
         task=_excerpt(details.title or details.first_prompt, 120) or None,
-        reply=_excerpt(replies.last_sentence(turn.reply), 300) or None if turn and turn.is_settled else None,
+        reply=reply or None,
+        claim=reply if reply and session.failures.open and replies.contradicts(reply, session.failures.open) else None,
         branch=_excerpt(details.branch) or None,
         changes=_changes(turn, folder) if turn else None,
         plan=_plan(details.plan) if details.plan else None,

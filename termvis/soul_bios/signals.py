@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Any, Literal
-from uuid import uuid4
 
 from termvis.data.wire import Instant, Limits, Record, Unit
 
@@ -47,6 +46,12 @@ _PRIORITY = {
 _SOURCE: dict[str, Source] = {"user": "user.input", "tool": "tool.output", "file": "file.change"}
 
 
+def _new_id() -> str:
+    from uuid import uuid4  # a rail only reads signals, and starts sooner without it
+
+    return str(uuid4())
+
+
 @dataclass(frozen=True)
 class SignalEvent(Record):
     """One thing that happened."""
@@ -61,7 +66,7 @@ class SignalEvent(Record):
     ttl_ms: Annotated[int, Limits(ge=0, le=2**53)] | None = None
     """It is dropped if it arrives later than this after `ts`."""
     payload: dict[str, Any] = field(default_factory=dict)
-    id: Annotated[str, Limits(max_length=120)] = field(default_factory=lambda: str(uuid4()))
+    id: Annotated[str, Limits(max_length=120)] = field(default_factory=_new_id)
     schema_version: Literal["1.0.0"] = "1.0.0"
 
     def expired(self, now: float) -> bool:

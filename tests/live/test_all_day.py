@@ -206,6 +206,10 @@ def test_wait_fails_when_its_host_exits(tmux):
     assert waiting.process.wait(20) == 1
 
 
+def words_in_rail(tmux):
+    return " ".join(tmux.screen(tmux.rail()).replace("│", " ").split())
+
+
 def test_coming_back_gives_a_recap_and_the_rail_names_the_others(tmux):
     tmux.attach()
     host, other = claude(tmux, "termvis", "tmux", "--", screen=WORKING), claude(tmux, "termvis", "run", "--")
@@ -215,7 +219,7 @@ def test_coming_back_gives_a_recap_and_the_rail_names_the_others(tmux):
     show(host, dialog(), "approval")
     show(other, dialog(), "approval")
     tmux("select-window", "-t", host.pane)
-    until(lambda: all(text in tmux.screen(tmux.rail()) for text in ("away", "make failed", "main:2")))
+    until(lambda: all(text in words_in_rail(tmux) for text in ("While you were away", "make failed", "▲ 2 ")))
 
 
 def test_the_rails_own_keys(tmux):

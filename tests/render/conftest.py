@@ -12,7 +12,7 @@ def warm_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder))
         for size in SIZES:
-            Rail(TRUECOLOR).still(None, START, 40, size.rows + 14)
+            Rail(TRUECOLOR).still(None, START, 40, size.rows * 4)
     return folder
 
 

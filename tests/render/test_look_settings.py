@@ -8,7 +8,7 @@ from termvis.render.rail.rail import Rail
 from termvis.render.rail.still import state_named, still_view
 from termvis.render.reader import Reader
 from termvis.soul_bios import Emotion, State
-from tests.render.scenes import MONO, START, settings_of, story
+from tests.render.scenes import MONO, START, settings_of, story, verdicts
 
 VIEWS = story()
 NOW = START + 72
@@ -77,6 +77,7 @@ def test_the_heartbeat_can_be_hidden(size):
         ({}, {"avatar", "mood", "signals", "panel", "speech"}),
         ({"life_soul_mode": "minimal"}, {"mood", "panel", "speech"}),
         ({"life_soul_mode": "transparent"}, {"mood", "numbers", "signals", "panel"}),
+        ({"mood_showFigures": True}, {"avatar", "mood", "numbers", "signals", "panel", "speech"}),
         ({"life_soul_enabled": False}, {"signals"}),
     ],
 )
@@ -136,6 +137,8 @@ def test_ascii_has_a_stand_in_for_every_mark_and_speaks_english(environ, is_asci
         text = drawn(view, environ=environ | MONO, ui_language="ja", theme_name=theme)
         assert (text.isascii(), "Soul Says" in text) == (is_ascii, is_ascii)
         assert "?" not in text
+    for view in verdicts().values():
+        assert "?" not in Rail(environ | MONO).still(view, NOW, *COLUMN).replace("? keys", "").replace("total?", "")
 
 
 def test_a_still_view_says_only_what_it_was_given():

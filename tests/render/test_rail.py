@@ -1,9 +1,11 @@
+import json
 import os
 import subprocess
 import sys
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 import pyte
 import pytest
@@ -11,26 +13,30 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from termvis.data import wire
+from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
 from termvis.data.text import printable, without_escapes
 from termvis.render.rail.rail import Rail
 from termvis.render.rail.rhythm import Rhythm
 from termvis.render.reader import Reader
 from termvis.render.terminal.colors import color_depth
 from termvis.render.terminal.themes import THEMES
-from termvis.soul_bios import Kind, Says, SignalEvent, State
+from termvis.render.view import Evidence, Other
+from termvis.soul_bios import HostContext, Kind, Says, SignalEvent, State
+from termvis.soul_bios.context import Flag, Reason, Verdict
 from termvis.soul_bios.frame import Pulse
-from tests.render.scenes import ASCII, MONO, START, TRUECOLOR, Session, settings_of, story
+from tests.render.scenes import ASCII, MONO, START, TRUECOLOR, Session, settings_of, story, verdicts
 
 pytestmark = pytest.mark.usefixtures("avatars")
-quick = settings(max_examples=120, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+quick = settings(max_examples=80, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
-VIEWS = {"connecting": None, **story()}
-NOW = START + 72
+VIEWS = {"connecting": None, **story(), **{f"real {name}": view for name, view in verdicts().items()}}
+NOW = START + 120
 SNAPSHOTS = Path(__file__).with_name("layouts.txt")
 LAYOUTS = [
-    ("approval", 42, 36), ("passed", 38, 16), ("approval", 36, 40),
-    ("speaking", 36, 24), ("failed", 30, 24), ("connecting", 30, 24), ("finished", 44, 20),
-    ("running", 30, 12), ("approval", 89, 4), ("failed", 60, 5), ("approval", 40, 4), ("connecting", 40, 4),
+    ("real contradicted", 42, 36), ("real approval", 36, 24), ("real passed", 30, 24), ("real working", 30, 12),
+    ("speaking", 36, 24), ("connecting", 30, 16), ("real asks", 89, 4), ("real unchecked", 140, 5),
+    ("real failing", 60, 5), ("real approval", 40, 4), ("real failing", 40, 1), ("connecting", 40, 4),
 ]  # fmt: skip
 
 
@@ -64,17 +70,46 @@ odd_settings = st.fixed_dictionaries(
 ).map(lambda given: settings_of(**given))
 
 
+counts = st.integers(0, 10**7)
+names, maybe_text = st.lists(texts, max_size=4).map(tuple), st.none() | texts
+odd_judgements = {
+    "verdict": st.none() | st.sampled_from(Verdict),
+    "reason": st.none() | st.sampled_from(get_args(Reason)),
+    "flags": st.sets(st.sampled_from(Flag)).map(tuple),
+    **dict.fromkeys(["subjects", "failing", "lost"], names),
+}
+odd_hosts = st.builds(HostContext, name=texts, state=st.sampled_from(State), detail=texts, **odd_judgements)
+odd_parts = {
+    "problem": maybe_text,
+    "project": texts,
+    "place": texts,
+    "others": st.lists(st.builds(Other, texts, texts, odd_hosts, texts, texts), max_size=3).map(tuple),
+    "evidence": st.builds(Evidence, st.just({"passed": 9}), flags=st.dictionaries(st.sampled_from(Flag), texts)),
+    "review": st.builds(
+        Review,
+        *[maybe_text] * 3,
+        st.none() | st.builds(Changes, names, counts, counts, st.just(((12345, 6),))),
+        st.none() | st.builds(PlanProgress, st.integers(0, 3), st.integers(3, 40), maybe_text),
+        st.none() | st.builds(ContextUse, counts, st.none() | counts),
+        st.none() | st.builds(LimitUse, st.none() | counts, st.none() | st.just(START)),
+        maybe_text,
+    ),
+}
+
+
 @st.composite
 def odd_views(draw):
     session = Session()
     session.engine.host = replace(session.engine.host, name=draw(texts))
     session.engine.says = draw(st.none() | st.builds(Says, texts, st.just(START), st.just("host"), texts))
     view = session.step(draw(st.sampled_from(State)), *draw(st.lists(signals, max_size=5)), detail=draw(texts))
-    return replace(view, problem=draw(st.none() | texts))
+    known = {name: draw(strategy) for name, strategy in odd_judgements.items()}
+    view = replace(view, frame=replace(view.frame, host=replace(view.frame.host, **known)))
+    return replace(view, **{name: draw(strategy) for name, strategy in odd_parts.items()})
 
 
 @quick
-@given(odd_views(), odd_settings, st.lists(st.tuples(st.integers(1, 100), st.integers(1, 45)), min_size=4, max_size=4))
+@given(odd_views(), odd_settings, st.lists(st.tuples(st.integers(1, 180), st.integers(1, 45)), min_size=4, max_size=4))
 def test_any_view_fits_any_pane_and_stays_text(view, chosen, sizes):
     for environ, (cols, rows) in zip([MONO, TRUECOLOR, ASCII, TRUECOLOR], sizes, strict=True):
         rail = Rail(environ, chosen)
@@ -109,8 +144,9 @@ def test_every_small_pane_is_filled_exactly():
 @pytest.mark.parametrize("rows", range(12, 42))
 def test_the_avatar_shrinks_before_status_is_lost(cols, rows):
     drawn = plain(VIEWS["approval"], cols, rows, TRUECOLOR)
-    for part in ("Termvis Soul", "NEEDS YOU", "  rm -r build", "guarded", "bpm", "foreground", "asked", "Soul Says"):
+    for part in ("Termvis Soul", "NEEDS YOU", "  rm -r build", "guarded", "bpm", "1 failed", "Soul Says"):
         assert part in drawn
+    assert drawn[: drawn.index("bpm")].count("\n") - 1 <= rows * 0.3
 
 
 def test_wide_characters_keep_the_panel_straight():
@@ -134,7 +170,7 @@ def picture(screen):
 def test_painting_changes_gives_the_same_picture_as_painting_it_whole(size):
     wide = Session().step(State.QUESTION, Kind.QUESTION_PENDING, detail="どの a ファイル？", text="どのファイル？")
     rail, whole, screen, now = Rail(TRUECOLOR), Rail(TRUECOLOR), pyte.Screen(*size), NOW
-    for view in [*VIEWS.values(), wide, VIEWS["failed"]]:
+    for view in [None, *story().values(), VIEWS["real passed"], wide, VIEWS["failed"]]:
         for _ in range(4):
             pyte.Stream(screen).feed(rail.paint(view, now, *size))
             whole.invalidate()
@@ -192,8 +228,11 @@ def test_colour_depth(environ, depth):
     assert color_depth(environ) == depth
 
 
-def test_the_rail_imports_nothing_heavy():
-    code = """import sys, termvis.render.rail.rail as r, termvis.render.reader
-r.Rail({"TMUX": "x"}).paint(None, 0, 36, 40)
-print(*{"pydantic", "httpx", "click", "rich.console", "PIL", "chafa"} & set(sys.modules))"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+def test_the_rail_imports_nothing_heavy_and_judges_no_command():
+    code = """import json, sys, termvis.cli.rail as r, termvis.cli.rail_keys, termvis.render.reader
+rail, view = r.Rail({"TMUX": "x"}), r.wire.decode(r.View, json.load(sys.stdin))
+rail.paint(None, 0, 36, 40), rail.paint(view, 0, 60, 40), termvis.render.reader.Reader().lines(view)
+heavy = {"pydantic", "httpx", "click", "rich.console", "PIL", "chafa", "uuid"}
+print(*(heavy | {"termvis.soul_bios.engine", "termvis.checks.run"}) & set(sys.modules))"""
+    view = json.dumps(wire.encode(VIEWS["real passed"]))
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, input=view) == "\n"

@@ -6,25 +6,34 @@ from functools import partial
 from itertools import zip_longest
 
 from termvis.config.settings import Settings, ThemeName
+from termvis.data.review import Changes, ContextUse, PlanProgress, Review
 from termvis.render.rail.look import Look
 from termvis.render.rail.rail import Rail, settled
 from termvis.render.terminal.cells import Line, blank, cells, centre, fit
 from termvis.render.terminal.screen import printed
-from termvis.render.view import View
+from termvis.render.view import Evidence, Other, View
 from termvis.soul_bios import Emotion, Engine, HostContext, Kind, State, signal
+from termvis.soul_bios.context import Verdict
 
 #: Columns, rows, and how many steps of the turn it shows.
 LAYOUTS = {"wide": (42, 36, 4), "narrow": (30, 24, 6), "short": (32, 13, 2), "strip": (90, 4, 4)}
 _THEME_SAMPLE = (32, 24, 4)
 _TESTS = {"command": "pytest", "runner": "pytest"}
 _TURN: tuple[tuple[State, Kind, dict[str, object]], ...] = (
-    (State.WORKING, Kind.USER_SUBMIT, {"text": "fix the rounding"}),
+    (State.WORKING, Kind.USER_SUBMIT, {}),
     (State.WORKING, Kind.TOOL_START, {"command": "pytest"}),
     (State.WORKING, Kind.TOOL_FAILURE, {**_TESTS, "failed": 1, "passed": 11}),
     (State.APPROVAL, Kind.APPROVAL_PENDING, {"command": "rm -r build"}),
     (State.WORKING, Kind.TOOL_SUCCESS, {**_TESTS, "passed": 12}),
     (State.IDLE, Kind.TURN_COMPLETE, {"seconds": 60}),
 )
+_REVIEW = Review(
+    task="Fix the rounding",
+    branch="fix/totals",
+    changes=Changes(("shop/cart.py", "tests/test_cart.py"), 9, 1, ((1, 1), (8, 0))),
+    context=ContextUse(54_000, 200_000),
+)
+_OTHERS = (Other("", "2", HostContext(name="sample", state=State.WORKING), "shop", "coupons"),)
 _STEP_S = 12
 _GAP = 2
 
@@ -77,6 +86,11 @@ def _sample(steps: int) -> View:
     for state, kind, payload in _TURN[:steps]:
         now += _STEP_S
         detail = str(payload["command"]) if kind in (Kind.TOOL_START, Kind.APPROVAL_PENDING) else ""
-        engine.host = HostContext(name="sample", state=state, since=now, detail=detail)
+        failing = ("test_rounds_once",) if kind in (Kind.TOOL_FAILURE, Kind.APPROVAL_PENDING) else ()
+        engine.host = HostContext(name="sample", state=state, since=now, detail=detail, failing=failing)
+        if kind is Kind.TURN_COMPLETE:
+            engine.host = replace(engine.host, verdict=Verdict.PASSED, reason="passed", subjects=("pytest",))
         engine.ingest([signal(kind, now, **payload)], now)
-    return View(engine.tick(now))
+    plan = PlanProgress(3, 3) if engine.host.verdict else PlanProgress(1, 3, "Mend the rounding")
+    evidence = Evidence({"passed": 12} if engine.host.verdict else {})
+    return View(engine.tick(now), others=_OTHERS, review=replace(_REVIEW, plan=plan), project="shop", evidence=evidence)

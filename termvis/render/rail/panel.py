@@ -1,82 +1,87 @@
 """The Soul Says panel."""
 
-from termvis.config.settings import Soul
-from termvis.render.terminal.cells import Line, blank, fit, hanging, hanging_command, wrap
-from termvis.render.terminal.themes import Styles
-from termvis.render.view import View
-from termvis.render.words.phrases import Phrases, text
+from termvis.render.rail.widgets import NOTHING, Block, Scene, wrapped
+from termvis.render.ranking import Rank
+from termvis.render.terminal.cells import Line, blank, fit, hanging, wrap
+from termvis.render.words.phrases import text
 
-_FACTS = {
-    "hazard": ("▲", "warn"),
-    "hostError": ("✗", "error"),
-    "failed": ("✗", "error"),
-    "weakened": ("✗", "error"),
-    "passed": ("✓", "success"),
-    "recap": ("►", "accent"),
-    "seenBefore": ("◆", "dream"),
-    "recovered": ("✓", "success"),
-}
-_MODELS = {"none": ("○", "muted"), "ready": ("●", "success"), "calling": ("◈", "accent"), "failed": ("✗", "error")}
-_OTHER = ("·", "muted")
+_MODELS = {"none": ("○", "muted"), "ready": ("●", "dream"), "calling": ("◈", "accent"), "failed": ("✗", "error")}
+_LONGEST = 9
 
 
-class Panel:
-    def __init__(self, view: View | None, styles: Styles, say: Phrases, soul: Soul) -> None:
-        self._ink, self._box, self._say = styles.ink, styles.theme.box, say
-        self._says = view.frame.says if view and soul.mode != "transparent" else None
-        self._facts = view.frame.facts if view else ()
-        self._model = view.model if view else "none"
-        self._empty = say("panel.empty") if view else ""
-        self._note = text(soul.narration)
+def boxed(scene: Scene, width: int) -> Block:
+    """As high as its words need. With too few rows for a box, it does without."""
+    if not scene.soul.enabled:
+        return NOTHING
+    ranks = (*[Rank.SAYS] * 4, *[Rank.MORE_SAYS] * 2, *[Rank.MORE_FLAG] * (_LONGEST - 6))
+    return wrapped(lambda rows: box(scene, width, rows) if rows >= 3 else _bare(scene, width, rows), *ranks)
 
-    def box(self, width: int, limit: int, least: int = 3) -> list[Line]:
-        """From `least` to `limit` rows high, as its words need."""
-        body, source = self._body(width - 4, limit - 2)
-        body += [()] * (least - 2 - len(body))
-        border = "dream" if self._says else "border"
-        rule, side = self._ink(self._box[0], border)[0], self._ink(self._box[1], border)
-        icon, source_label = self._ink(*_MODELS[self._model]), self._ink(f" {source} " if source else "", "muted")
 
-        def edge(corners: str, left: Line, right: Line) -> Line:
-            first, last = self._ink(corners, border)
-            return (first, rule, *fit(left, width - 4, right, rule), rule, last)
+def bare(scene: Scene, width: int) -> Block:
+    if not scene.soul.enabled:
+        return NOTHING
+    return wrapped(lambda rows: _bare(scene, width, rows), Rank.SAYS, Rank.MORE_SAYS, Rank.MORE_FLAG)
 
-        return [
-            edge(self._box[2:4], blank(1) + self._title() + blank(1), blank(1) + icon + blank(1)),
-            *(side + blank(1) + fit(line, width - 4) + blank(1) + side for line in body),
-            edge(self._box[4:], (), source_label),
-        ]
 
-    def row(self, width: int) -> Line:
-        """The panel, where there is no room for its box."""
-        title = self._ink(*_MODELS[self._model]) + blank(1) + self._title() + blank(2)
-        body, _ = self._body(width - len(title), 1)
-        return fit(title + body[0] if body and width > len(title) + 4 else title[:-2], width)
+def box(scene: Scene, width: int, limit: int, least: int = 3) -> list[Line]:
+    """From `least` to `limit` rows high."""
+    ink, corners, body = scene.ink, scene.box, _body(scene, width - 4, limit - 2)
+    spare = least - 2 - len(body)
+    body = [*[()] * (spare // 2), *body, *[()] * (spare - spare // 2)] if spare > 0 else body
+    tone = scene.saying.style if scene.saying and scene.saying.style != "text" else ""
+    border = tone or ("dream" if scene.speech else "border")
+    rule, side, source = ink(corners[0], border)[0], ink(corners[1], border), _source(scene)
 
-    def _body(self, width: int, limit: int) -> tuple[list[Line], str]:
-        """Its lines, and where they come from. The user's note keeps a line, unless there is only one."""
-        lines, source = self._news(width, limit - (bool(self._note) and limit > 1))
-        lines += hanging(self._ink("»", "dream"), self._ink(self._note, "dream"), width, limit - len(lines))
-        return lines or wrap(self._ink(self._empty, "muted"), width, 1), source
+    def edge(pair: str, left: Line, right: Line) -> Line:
+        first, last = ink(pair, border)
+        return (first, rule, *fit(left, width - 4, right, rule), rule, last)
 
-    def _news(self, width: int, limit: int) -> tuple[list[Line], str]:
-        """Speech is bright and quoted; facts are muted and marked."""
-        lines: list[Line] = []
+    return [
+        edge(corners[2:4], blank(1) + _title(scene) + blank(1), blank(1) + _model(scene) + blank(1)),
+        *(side + blank(1) + fit(line, width - 4) + blank(1) + side for line in body),
+        edge(corners[4:], (), ink(f" {source} " if source else "", "muted")),
+    ]
 
-        def muted(words: str) -> Line:
-            return self._ink(words, "muted")
 
-        if says := self._says:
-            lines = wrap(self._ink(self._say("quote", text=text(says.main)), "text italic"), width, limit)
-            lines += wrap(self._ink(text(says.aside), "dream italic"), width, limit - len(lines))
-        for fact in self._facts:
-            # Old words must not hide what has happened since.
-            for index, phrase in enumerate(self._say.fact(fact) if not says or fact.ts > says.ts else ()):
-                mark = (" ", "text") if index else _FACTS.get(fact.kind, _OTHER)
-                lines += hanging_command(self._ink(*mark), phrase, muted, width, min(3, limit - len(lines)))
-        if says:
-            return lines, self._say.words.get(f"panel.from.{says.source}", "")
-        return lines, self._say("panel.observed") if lines else ""
+def _bare(scene: Scene, width: int, rows: int) -> list[Line]:
+    """The words stand beside the title if they fit there or there is only one row, and otherwise under it."""
+    title, source = _model(scene) + blank(1) + _title(scene), scene.ink(_source(scene), "muted")
+    room = width - 2 - len(title) - 2
+    if rows > 1 and len(_body(scene, room - len(source) - 1, _LONGEST)) > 1:
+        lines = [fit(title, width - 2, source), *(blank(2) + line for line in _body(scene, width - 4, rows - 1))]
+    else:
+        words = sum(_body(scene, room, 1), ()) if room > 4 else ()
+        lines = [fit(title + blank(2 * bool(words)) + words, width - 2, source, keep=width)]
+    return [fit(blank(1) + line, width) for line in lines]
 
-    def _title(self) -> Line:
-        return self._ink(self._say("panel.title"), "dream bold")
+
+def _body(scene: Scene, width: int, limit: int) -> list[Line]:
+    """What was observed, then speech, then the user's note. Each later one keeps a line, where there are enough."""
+    ink, say, speech, note = scene.ink, scene.say, scene.speech, text(scene.soul.narration)
+    lines: list[Line] = []
+    if saying := scene.saying:
+        room = max(1, limit - bool(speech) - bool(note))
+        wordings = (ink(one, "text") for one in saying.wordings)
+        whole = next((one for one in wordings if len(wrap(one, width, room + 1)) <= room), None)
+        lines = wrap(whole or ink(saying.wordings[-1], "text"), width, room)
+    if speech:
+        room = limit - (bool(note) and limit > len(lines) + 1)
+        lines += wrap(ink(say("quote", text=text(speech.main)), "dream italic"), width, room - len(lines))
+        lines += wrap(ink(text(speech.aside), "muted italic"), width, room - len(lines))
+    lines += hanging(ink("»", "dream"), ink(note, "dream"), width, limit - len(lines))
+    return lines or wrap(ink(say("says.nothing") if scene.view else "", "muted"), width, limit)
+
+
+def _source(scene: Scene) -> str:
+    """Whose words these are. A model's own sentence needs no label, unless it stands beside an observation."""
+    say, speech = scene.say, scene.speech
+    spoken = say(f"panel.from.{speech.source}") if speech and (scene.saying or speech.source != "model") else ""
+    return " · ".join(filter(None, (say("panel.observed") if scene.saying else "", spoken)))
+
+
+def _title(scene: Scene) -> Line:
+    return scene.ink(scene.say("panel.title"), "dream bold")
+
+
+def _model(scene: Scene) -> Line:
+    return scene.ink(*_MODELS[scene.view.model if scene.view else "none"])

@@ -5,15 +5,14 @@ from collections.abc import Callable, Mapping
 from termvis.config.settings import Settings
 from termvis.render.avatar.avatar import CHECK_EVERY_S, Avatar
 from termvis.render.rail import pages
-from termvis.render.rail.layout import card, layout
+from termvis.render.rail.layout import layout
 from termvis.render.rail.look import Look
 from termvis.render.rail.pages import Page
 from termvis.render.rail.rhythm import Moment, Rhythm, Stillness
-from termvis.render.rail.widgets import Row, Widgets
+from termvis.render.rail.widgets import Row, Scene
 from termvis.render.terminal.cells import Line
 from termvis.render.terminal.screen import Screen, printed
 from termvis.render.view import View
-from termvis.soul_bios.frame import Emotion
 
 _RENDER_POLL_S = 0.25
 
@@ -56,7 +55,7 @@ class Rail:
             self.page = None  # nothing may hide that
         if self.page:
             self._view, self._size, self._clock, self._page_size = view, (0, 0), None, (cols, rows)
-            return self._screen.show(pages.draw(self.page, self._look, cols, rows))
+            return self._screen.show(pages.draw(self.page, self._scene(view), cols, rows))
         if self._look.avatar.poll() or view is not self._view or (cols, rows) != self._size:
             self._view, self._size, self._rows = view, (cols, rows), self._layout(view, cols, rows)
         self._clock = (self._clock or self._new_clock(now)) if view else None
@@ -74,7 +73,7 @@ class Rail:
     def scroll(self, lines: int) -> None:
         cols, rows = self._page_size
         if self.page and cols >= 8:
-            last = len(pages.body(self.page, self._look, cols)) - rows + 1
+            last = len(pages.body(self.page, self._scene(self._view), cols)) - rows + 1
             self.page = self.page._replace(first_line=max(0, min(last, self.page.first_line + lines)))
 
     def invalidate(self) -> None:
@@ -91,8 +90,9 @@ class Rail:
 
     def card(self, view: View, now: float, cols: int) -> str:
         """The soul with its persona, as lines to print."""
-        parts, emotion = self._parts(view), view.frame.expression.emotion
-        return "\n".join(map(printed, self._settled(lambda: card(parts, self._look.avatar, emotion, cols), now)))
+        from termvis.render.rail.card import card  # a live rail never needs it
+
+        return "\n".join(map(printed, self._settled(lambda: card(self._scene(view), self._look.avatar, cols), now)))
 
     def _new_clock(self, now: float) -> Rhythm | Stillness:
         return Stillness() if self._settings.accessibility.reduce_motion else Rhythm(now, self._settings.life.max_fps)
@@ -101,14 +101,13 @@ class Rail:
         self._size = (0, 0)
         return settled(self._look, draw, now)
 
-    def _parts(self, view: View | None) -> Widgets:
-        return Widgets(view, self._look.styles, self._look.say, self._settings)
+    def _scene(self, view: View | None) -> Scene:
+        return Scene(view, self._look.styles, self._look.say, self._settings)
 
     def _layout(self, view: View | None, cols: int, rows: int) -> list[Row]:
         if cols < 1 or rows < 1:
             return []
-        emotion = view.frame.expression.emotion if view else Emotion.IDLE
-        return layout(self._parts(view), self._look.avatar, emotion, cols, rows)
+        return layout(self._scene(view), self._look.avatar, cols, rows)
 
 
 def settled(look: Look, draw: Callable[[], list[Row]], now: float) -> list[Line]:

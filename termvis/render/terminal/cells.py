@@ -46,6 +46,15 @@ def cut(line: Line, width: int) -> Line:
     return (*line[:end], ("…", line[end][1]))
 
 
+def cut_start(line: Line, width: int) -> Line:
+    """As `cut`, but the end stays, as it should of a path. `width` is at least 3."""
+    if len(line) <= width:
+        return line
+    start = len(line) - width + 1
+    start += not line[start][0]
+    return (("…", line[start - 1][1]), *line[start:])
+
+
 def fit(left: Line, width: int, right: Line = (), fill: Cell = BLANK, keep: int = 12) -> Line:
     """Exactly `width` cells. `right` is dropped rather than leave `left` fewer than `keep`."""
     if width - len(right) - 1 < min(len(left), keep):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from termvis.render.terminal.cells import PLAIN, Line
 
 _STAND_INS = {
-    "-": "─–", "=": "━═", "|": "│┃║", "+": "╭╮╰╯┏┓┗┛╔╗╚╝✓", "*": "●◆♥•", "o": "◌○◇◷", "@": "◉◈", ">": "►›»", "!": "▲",
+    "-": "─–−", "=": "━═", "|": "│┃║", "+": "╭╮╰╯┏┓┗┛╔╗╚╝✓±", "*": "●◆♥•", "o": "◌○◇◷", "@": "◉◈", ">": "►›»", "!": "▲",
     "#": "■", "x": "✗", ".": "·▂", "~": "…", '"': "“”", "'": "‘’", "_": "▁", ":": "▃▄", "^": "▅▇",
 }  # fmt: skip
 _ASCII = {glyph: stand_in for stand_in, glyphs in _STAND_INS.items() for glyph in glyphs}

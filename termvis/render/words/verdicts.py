@@ -7,14 +7,15 @@ from termvis.soul_bios.context import Flag, HostContext, Verdict
 TOLD_FLAGS = (Flag.CONTRADICTED, Flag.DESTRUCTIVE, Flag.COLLISION, Flag.LOOP, Flag.UNFINISHED, Flag.ASKS)
 
 
+def test_name(name: str) -> str:
+    """Without its file."""
+    return text(name.partition("::")[2] or name)
+
+
 def subjects(say: Phrases, host: HostContext) -> str:
-    """The first by name, and how many more. A test is named without its file."""
-    if not host.subjects:
-        return ""
+    """The first by name, and how many more."""
     is_test = host.verdict in (Verdict.FAILING, Verdict.WEAKENED)
-    first, more = text(host.subjects[0]), len(host.subjects) - 1
-    first = first.partition("::")[2] or first if is_test else first
-    return say("verdict.more", first=first, n=more) if more else first
+    return say.some(list(map(test_name if is_test else text, host.subjects)))
 
 
 def reason(say: Phrases, host: HostContext) -> str:

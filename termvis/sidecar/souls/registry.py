@@ -15,14 +15,15 @@ from termvis.config.values import Loaded, Values, merge
 from termvis.data import wire
 from termvis.data.text import excerpt
 from termvis.panes.survey import Survey
-from termvis.render.view import Other, View
+from termvis.render import events
+from termvis.render.view import View
 from termvis.sidecar.souls import views
 from termvis.sidecar.souls.memories import Memories
 from termvis.sidecar.souls.provider_keys import ProviderKeys
 from termvis.sidecar.souls.soul import Soul, Viewer
 from termvis.soul_bios.context import State
 from termvis.soul_bios.engine import SPEAKING_FOR_S, Ingested
-from termvis.soul_bios.frame import Says
+from termvis.soul_bios.frame import Says, SoulFrame
 from termvis.soul_bios.perception import state_after
 from termvis.soul_bios.signals import SignalEvent
 from termvis.system.plugins import Plugins
@@ -46,7 +47,7 @@ class Souls:
         self.plugins = Plugins()
         self.remembered: Values = {}
         self._keys, self._memories = ProviderKeys(), Memories()
-        self.needing: tuple[Other, ...] = ()
+        self.hosts = views.Hosts()
         self.settings_stale = asyncio.Event()
 
     @property
@@ -118,6 +119,7 @@ class Souls:
         now = self.clock()
         ingested, signals = soul.engine.ingest(signals, now, outcomes), [one for one in signals if not one.expired(now)]
         soul.history.extend(signals)
+        soul.events = events.extended(soul.events, signals, outcomes)
         for signal in signals:
             if (
                 soul.pane is None
@@ -154,19 +156,27 @@ class Souls:
             if not visible and views.knows_it_is_hidden(viewer):
                 continue
             frame = frame or soul.engine.tick(self.clock())
-            others = tuple(other for other in self.needing if other.pane != soul.pane)
-            view = View(
-                frame,
-                visible,
-                soul.engine.voice.status,
-                self.problem_of(soul),
-                soul.values,
-                others,
-                self.muted,
-                bool(soul.recorders),
-                soul.assessment.review,
-            )
-            views.send(viewer, view)
+            views.send(viewer, self._view(soul, frame, visible))
+
+    def _view(self, soul: Soul, frame: SoulFrame, visible: bool) -> View:
+        pane = self.survey.panes.get(soul.pane or "")
+        others, more_others = self.hosts.without(soul.pane)
+        return View(
+            frame,
+            visible,
+            soul.engine.voice.status,
+            self.problem_of(soul),
+            soul.values,
+            others,
+            self.muted,
+            bool(soul.recorders),
+            soul.assessment.review,
+            project=views.project(soul.folder),
+            place=views.label(pane.place, 40) if pane else "",
+            evidence=views.evidence(soul.assessment),
+            events=soul.events,
+            more_others=more_others,
+        )
 
 
 def _problem(files: Loaded) -> str | None:

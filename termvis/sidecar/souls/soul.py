@@ -8,6 +8,7 @@ from typing import Any
 from termvis.cognition.intelligent import IntelligentEngine
 from termvis.config.settings import Settings
 from termvis.config.values import Loaded, Values
+from termvis.render.view import Event
 from termvis.session.assessment import Assessment
 from termvis.sidecar.api.rpc import Peer
 from termvis.soul_bios.frame import Says
@@ -41,6 +42,7 @@ class Soul:
     assessment: Assessment = field(default_factory=Assessment)  # of its host's session
     fault: str = ""  # in reading its pane
     complaint: tuple[str, float] = ("", 0.0)  # and until when it shows
+    events: tuple[Event, ...] = ()  # the latest, as a rail shows them
     last_said: Says | None = None
     history: deque[SignalEvent | Says] = field(default_factory=lambda: deque(maxlen=HISTORY))
 

@@ -1,7 +1,7 @@
 """Every host on the server, in the order in which they deserve the user."""
 
-import os
-from collections.abc import Iterable
+import heapq
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from math import inf
 
@@ -9,7 +9,7 @@ from termvis.data.review import Review
 from termvis.data.text import excerpt
 from termvis.data.wire import Json, iso
 from termvis.panes.survey import Survey
-from termvis.render.view import Other
+from termvis.sidecar.souls import views
 from termvis.sidecar.watching.watch import Watch
 from termvis.soul_bios.standing import Standing, standing
 
@@ -41,7 +41,7 @@ def row(watch: Watch, now: float) -> Json:
         "pane": pane.id,
         "window": excerpt(pane.place),
         "windowName": excerpt(pane.window_name),
-        "project": excerpt(os.path.basename(watch.soul.folder) or "/"),
+        "project": views.project(watch.soul.folder),
         "path": watch.soul.folder,
         "host": watch.process.profile.name,
         "profileIsStale": watch.observer.screen.looks_stale,
@@ -81,9 +81,16 @@ def _review(review: Review) -> Json:
     }
 
 
-def needing(watches: Iterable[Watch]) -> tuple[Other, ...]:
-    waiting = in_order(watch for watch in watches if watch.soul.engine.host.state.needs_user)
-    return tuple(Other(one.pane.id, excerpt(one.pane.place, 40), one.soul.engine.host) for one in waiting)
+def for_rails(watches: Collection[Watch]) -> views.Hosts:
+    """The first few: those that want the user, then the rest by how they stand. No rail hears of a change below."""
+
+    def rank(watch: Watch) -> tuple[bool, int, float]:
+        host, wants_user = watch.soul.engine.host, _wants_user(watch)
+        return not wants_user, _ORDER.index(standing(host)), (host.since or 0.0) if wants_user else 0.0
+
+    first = heapq.nsmallest(views.MOST_OTHERS + 1, watches, key=rank) if len(watches) > 1 else []
+    listed = (views.other(one.soul, one.pane.id, one.pane.place, one.unseen.has_result) for one in first)
+    return views.Hosts(tuple(listed), len(watches))
 
 
 def tab_segment(watches: Iterable[Watch]) -> str:

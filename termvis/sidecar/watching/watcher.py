@@ -245,8 +245,8 @@ class Watcher:
             if watch.pane.id not in piped:
                 watch.pipe.refused()
                 self.survey_soon(0.1)
-        if self.souls.needing != (needing := host_list.needing(self.watches.values())):
-            self.souls.needing = needing
+        if self.souls.hosts != (hosts := host_list.for_rails(self.listed.values())):
+            self.souls.hosts = hosts
             self.souls.show_all()
         for callback in self.on_change if commands else ():
             callback()

@@ -1,0 +1,159 @@
+"""What the rail and the reader tell of real sessions."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from termvis.data.text import without_escapes
+from termvis.render.rail.look import Look
+from termvis.render.rail.rail import Rail
+from termvis.render.reader import Reader
+from termvis.render.words import words
+from termvis.render.words.phrases import Phrases
+from termvis.render.words.sayings import observed
+from termvis.session.report import Dismissal
+from termvis.sidecar.souls.views import MOST_OTHERS, Hosts
+from termvis.soul_bios import Says
+from termvis.soul_bios.context import Verdict
+from tests.render.scenes import MONO, TRUECOLOR, Watched, begun, settings_of, verdicts
+from tests.session.working import LOG, ROUNDS
+
+pytestmark = pytest.mark.usefixtures("avatars")
+VIEWS = verdicts()
+TALL = (60, 60)
+
+
+def shown(view, size=TALL, **given):
+    """As running text."""
+    text = without_escapes(Rail(MONO, settings_of(**given)).still(view, view.frame.ts, *size))
+    return " ".join(text.replace("│", " ").split())
+
+
+def alone(name):
+    return replace(VIEWS[name], others=())
+
+
+def test_the_scenes_hold_every_verdict():
+    assert {view.frame.host.verdict for view in VIEWS.values()} == {None, *Verdict}
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_a_tick_and_green_are_only_for_good_news(name):
+    green = Look(TRUECOLOR, settings_of()).styles["success"][0]
+    lines = Rail(TRUECOLOR, settings_of(life_avatarHeight=2)).lines(alone(name), VIEWS[name].frame.ts, *TALL)
+    found = {"✓" in shown(alone(name)), any(style[0] == green for line in lines for _, style in line)}
+    assert found == {name in ("passed", "destructive")}
+
+
+@pytest.mark.parametrize(
+    ("act", "has_tick"),
+    [
+        (lambda work: work.succeed(), True),
+        (lambda work: work.fail().succeed().run("cat cart.py"), True),
+        (lambda work: work.run("make docs"), False),
+        (lambda work: work.succeed("pytest -k rounds", "1 passed, 8 deselected in 0.1s"), False),
+        (lambda work: work.succeed().sed(), False),
+        (lambda work: work.succeed("pytest && sed -i s/a/b/ cart.py"), False),
+        (lambda work: work.fail("pytest api").succeed("pytest web"), False),
+        (lambda work: work.fail().succeed(output="8 passed in 0.1s"), False),
+    ],
+)
+def test_while_it_works_only_a_whole_pass_that_still_counts_has_a_tick(act, has_tick):
+    assert ("✓" in shown(act(begun()).view())) == has_tick
+
+
+def test_a_grep_with_no_match_is_no_failure():
+    text = shown(begun().view())
+    assert ("· grep -rn round_half shop" in text, "✗" in text, "exit status" in text) == (True, False, False)
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_nothing_is_said_twice(name):
+    text = shown(alone(name))
+    for part in ("test_rounds", "--force", "reset --hard", "overloaded", "interrupted", "each line", "± shop/cart.py"):
+        assert text.count(part) <= 1
+    assert text.count("9 passed") <= 1
+
+
+@pytest.mark.parametrize("mode", ["companion", "minimal"])
+@pytest.mark.parametrize("name", ["working", "failing"])
+def test_a_failing_tests_name_outranks_the_pulse(name, mode):
+    for size in [(cols, rows) for cols in (40, 90, 150) for rows in range(1 + (name == "working"), 14)]:
+        assert "test_rounds" in shown(VIEWS[name], size, life_soul_mode=mode)
+
+
+@pytest.mark.parametrize("size", [(30, 12), (30, 24), (42, 30), (90, 5)])
+def test_no_row_is_blank_while_something_has_no_room(size):
+    view = VIEWS["contradicted"]
+    assert all(line.strip() for line in without_escapes(Rail(MONO).still(view, view.frame.ts, *size)).split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("contradicted", "It says “All tests pass.” But the checks still fail."),
+        ("asks", "It asks you: “Shall I round each line, or only the total?”"),
+        ("seenBefore", "The same failure came up 2 days earlier. It passed after shop/money.py changed."),
+        ("recap", "While you were away, it worked for 6 minutes, and pytest failed 2 times."),
+        ("approval", "This command can rewrite remote history."),
+    ],
+)
+def test_soul_says_the_one_thing_most_worth_knowing(name, sentence):
+    assert re.search(f"Soul Says ─+ ○ ─╮ {re.escape(sentence)} ╰─+ observed", shown(VIEWS[name], (36, 30)))
+
+
+@pytest.mark.parametrize("language", ["en", "zh", "ja"])
+def test_every_saying_is_a_whole_sentence(language):
+    sayings = [observed(Phrases(words(language)), view) for name, view in VIEWS.items() if name != "ready"]
+    assert all(wording.endswith((".", "。", "”")) for saying in sayings for wording in saying.wordings)
+
+
+def test_a_long_quote_is_cut_and_the_doubt_stays():
+    view = begun().sed().end("It is all " + "really " * 30 + "fine now.").view()
+    assert "…” Nothing has checked that." in shown(view, (30, 20))
+
+
+def test_only_the_claim_is_quoted_as_one_and_the_question_gets_a_row():
+    text = shown(begun().fail().end("All tests pass. Shall I merge it?").view())
+    assert ("It claims a pass" in text, "? Shall I merge it?" in text) == (True, True)
+
+
+def test_speech_does_not_hide_a_false_claim():
+    frame = VIEWS["contradicted"].frame
+    text = shown(replace(VIEWS["contradicted"], frame=replace(frame, says=Says("Fine.", frame.ts + 1, "host"))))
+    assert ("still fail" in text, "“Fine.”" in text, "observed · from the host" in text) == (True, True, True)
+
+
+def test_a_recap_does_not_tell_of_a_pass_that_was_undone():
+    view = begun().succeed().sed().end().noting("recap", seconds=9, passedTimes=1, last="passed").view()
+    assert "tests passed" not in shown(view)
+
+
+def test_a_long_path_keeps_its_name():
+    assert re.search(r"± …\S+/cart.py", shown(begun().sed("deep/" * 20 + "cart.py").end().view(), (30, 24)))
+
+
+def test_dismissing_a_test_by_its_whole_name_keeps_one_whose_name_goes_on():
+    both = f"FAILED {ROUNDS} - no\nFAILED {ROUNDS}_twice - no\n2 failed in 0.1s"
+    assert Watched().prompt().run("pytest", both, 1).tell(LOG, Dismissal(ROUNDS)).host.failing == (f"{ROUNDS}_twice",)
+
+
+def test_a_hundred_hosts_are_a_few_rows_and_a_count():
+    first = tuple(replace(VIEWS["passed"].others[0], pane=f"%{at}") for at in range(MOST_OTHERS + 1))
+    for pane in ("%0", "%99"):
+        others, more = Hosts(first, 100).without(pane)
+        text = shown(replace(VIEWS["ready"], others=others, more_others=more))
+        assert (text.count("▲ 2 coupons"), "+91 more" in text) == (8, True)
+
+
+def test_the_reader_tells_how_things_stand_in_the_rails_order_and_once():
+    reader = Reader()
+    assert reader.lines(VIEWS["failing"]) + reader.lines(VIEWS["failing"]) == [
+        "claude is ready for a prompt.",
+        "Verdict: failing, test_rounds.",
+        "codex, in shop at work:2, needs your approval.",
+        "Task: Fix the rounding of the totals.",
+        "It changed shop/cart.py and 1 more.",
+        "Plan, 3 of 3 done.",
+    ]
