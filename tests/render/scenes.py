@@ -119,7 +119,7 @@ def verdicts() -> dict[str, View]:
 
     push = "git push --force origin fix/totals"
     works = {
-        "working": begun().fail().sed("shop/cart.py").look().tell(LOG, report.Command("pytest -x", "running"), "x"),
+        "working": begun().fail().sed("shop/cart.py").look().tell(LOG, report.Command("pytest -x", "running"), "x", 3),
         "approval": fresh().look().asks_to_run(push),
         "contradicted": edited().fail().fail().end("All tests pass."),
         "passed": edited().succeed("pytest -q").end(),

@@ -83,7 +83,7 @@ def test_a_failing_tests_name_outranks_the_pulse(name, mode):
         assert "test_rounds" in shown(VIEWS[name], size, life_soul_mode=mode)
 
 
-@pytest.mark.parametrize("size", [(30, 12), (30, 24), (42, 30), (90, 5)])
+@pytest.mark.parametrize("size", [(30, 12), (30, 24), (42, 25), (90, 5)])
 def test_no_row_is_blank_while_something_has_no_room(size):
     view = VIEWS["contradicted"]
     assert all(line.strip() for line in without_escapes(Rail(MONO).still(view, view.frame.ts, *size)).split("\n"))
@@ -110,7 +110,7 @@ def test_every_saying_is_a_whole_sentence(language):
 
 
 def test_a_long_quote_is_cut_and_the_doubt_stays():
-    view = begun().sed().end("It is all " + "really " * 30 + "fine now.").view()
+    view = Watched().prompt().sed().end("It is all " + "really " * 30 + "fine now.").view()
     assert "…” Nothing has checked that." in shown(view, (30, 20))
 
 

@@ -6,7 +6,7 @@ from termvis.soul_bios import Kind, State
 from tests.render.scenes import Session
 from tests.render.test_rail import plain
 
-COMMAND = "cd shop && rm -rf build && git push origin " + "fix/a-long-branch-name " * 5 + "--force"
+COMMAND = "cd shop && rm -rf build && git push origin " + "fix/a-long-branch-name " * 12 + "--force"
 
 
 @pytest.mark.usefixtures("avatars")

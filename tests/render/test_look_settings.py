@@ -137,8 +137,9 @@ def test_ascii_has_a_stand_in_for_every_mark_and_speaks_english(environ, is_asci
         text = drawn(view, environ=environ | MONO, ui_language="ja", theme_name=theme)
         assert (text.isascii(), "Soul Says" in text) == (is_ascii, is_ascii)
         assert "?" not in text
-    for view in verdicts().values():
-        assert "?" not in Rail(environ | MONO).still(view, NOW, *COLUMN).replace("? keys", "").replace("total?", "")
+    for view in verdicts().values() if is_ascii else ():
+        in_ascii, in_full = (Rail(one | MONO).still(view, NOW, *COLUMN) for one in (environ, {}))
+        assert in_ascii.count("?") == in_full.count("?")
 
 
 def test_a_still_view_says_only_what_it_was_given():

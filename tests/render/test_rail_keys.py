@@ -12,8 +12,8 @@ from tests.session.working import ROUNDS
     [
         ("m", 0.2, True, False),
         ("q", 0.2, False, True),
-        ("mx", 3, True, False),
-        ("xq", 3, False, True),
+        ("mz", 3, True, False),
+        ("zq", 3, False, True),
         ("make my query faster", 0.2, False, False),
         ("mm? a mess", 0.2, False, False),
         ("query", 0.3, False, False),

@@ -47,7 +47,7 @@ def test_mood_and_ordinary_successes_are_not_news(hear):
 def told(act):
     """All that the reader says of a real session, which is at work to begin with."""
     work, reader, lines = Work().prompt(), Reader(), []
-    reader.lines(View(work.frame))
+    reader.lines(View(work.frame, review=work.observer.assessment.review))
     work.on_change = lambda: lines.extend(reader.lines(View(work.frame, review=work.observer.assessment.review)))
     act(work)
     return [re.sub(r" after \d+ seconds?", "", line).replace("claude", "gemini") for line in lines]

@@ -18,7 +18,7 @@ from termvis.soul_bios.frame import Emotion
 
 _AVATAR_SHARE = 0.28  # of a column's height, at most
 _NARROWEST_COLUMN, _LOWEST_COLUMN = 12, 10
-_LOWEST_WITH_AVATAR = 16
+_LOWEST_WITH_AVATAR, _LOWEST_WITH_GAP, _LOWEST_WITH_MARGIN = 16, 26, 38
 NARROWEST_TEXT = 37
 _NARROWEST_PANEL, _WIDEST_PANEL = 28, 56
 #: Where the rows that nothing wants go. What follows it keeps to the bottom.
@@ -49,6 +49,7 @@ def portrait(scene: Scene, avatar: Avatar, size: Size | None, width: int) -> lis
 def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
     size = largest(scene, avatar, cols, round(rows * _AVATAR_SHARE) * (rows >= _LOWEST_WITH_AVATAR))
     picture, width = portrait(scene, avatar, size, cols), cols - 2
+    picture = [blank(cols), *picture] if picture and rows >= _LOWEST_WITH_MARGIN else picture
 
     def spaced(*blocks: Block) -> list[Block]:
         """With a blank row above, if there is room."""
@@ -59,7 +60,7 @@ def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
         Block([Rank.STATE] * len(picture), lambda _: picture),
         inset(vitals.pulse(scene, width)),
         inset(vitals.figures(scene, width)),
-        single(blank(cols), Rank.AIR),
+        single(blank(cols), Rank.PULSE) if rows >= _LOWEST_WITH_GAP and scene.soul.enabled else NOTHING,
         *_standing(scene, cols),
         panel.boxed(scene, cols),
         *map(inset, status.problems(scene, width, avatar.fault)),

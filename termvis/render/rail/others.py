@@ -2,12 +2,14 @@
 
 from termvis.checks.shorten import shorten_command
 from termvis.data.text import cell_width, shorten
+from termvis.render.rail.pages import KEYS
 from termvis.render.rail.widgets import NOTHING, Block, Scene, single
 from termvis.render.ranking import Rank
-from termvis.render.terminal.cells import Line, blank, fit
+from termvis.render.terminal.cells import Line, blank, fit, hanging
 from termvis.render.view import Other, View
 from termvis.render.words import standings
 from termvis.render.words.phrases import text
+from termvis.soul_bios.signals import Kind
 from termvis.soul_bios.standing import standing
 
 _FEW = 4
@@ -45,7 +47,7 @@ def others(scene: Scene, width: int) -> Block:
 
 
 def keys(scene: Scene, width: int) -> Block:
-    """Only a rail that runs in tmux has keys."""
+    """Only a rail that runs in tmux has keys. Until the first turn, the room that is free lists them all."""
     if not (view := scene.view) or not view.place:
         return NOTHING
     offered = {"d": "diff"} if view.review.changes and view.review.changes.files else {}
@@ -54,7 +56,13 @@ def keys(scene: Scene, width: int) -> Block:
     for key, action in (offered | {"e": "explain", "?": "keys"}).items():
         hint = blank(2 * bool(line)) + scene.ink(key, "accent") + scene.ink(f" {scene.say(f'hint.{action}')}", "muted")
         line += hint if len(line) + len(hint) <= width else ()
-    return single(fit(line, width), Rank.KEYS)
+    if view.frame.host.verdict or any(it.kind != Kind.SESSION_START for it in view.history()):
+        return single(fit(line, width), Rank.KEYS)
+    legend = [scene.heading("page.keys", width)]
+    for key, action in KEYS.items():
+        legend += hanging(scene.ink(key, "accent"), scene.ink(scene.say(f"key.{action}"), "muted"), width, 2)
+    ranks = (Rank.KEYS, *[Rank.REST] * (len(legend) - 1))
+    return Block(ranks, lambda rows: legend if rows == len(legend) else [fit(line, width)])
 
 
 def _rank(other: Other, at: int) -> Rank:

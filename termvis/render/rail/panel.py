@@ -20,7 +20,7 @@ def boxed(scene: Scene, width: int) -> Block:
 def bare(scene: Scene, width: int) -> Block:
     if not scene.soul.enabled:
         return NOTHING
-    return wrapped(lambda rows: _bare(scene, width, rows), Rank.SAYS, Rank.MORE_SAYS, Rank.MORE_FLAG)
+    return wrapped(lambda rows: _bare(scene, width, rows), Rank.SAYS, Rank.FLAG, Rank.MORE_SAYS)
 
 
 def box(scene: Scene, width: int, limit: int, least: int = 3) -> list[Line]:
@@ -44,14 +44,15 @@ def box(scene: Scene, width: int, limit: int, least: int = 3) -> list[Line]:
 
 
 def _bare(scene: Scene, width: int, rows: int) -> list[Line]:
-    """The words stand beside the title if they fit there or there is only one row, and otherwise under it."""
+    """The words stand beside the title. Whose they are goes under it, or at the end of the only row."""
     title, source = _model(scene) + blank(1) + _title(scene), scene.ink(_source(scene), "muted")
-    room = width - 2 - len(title) - 2
-    if rows > 1 and len(_body(scene, room - len(source) - 1, _LONGEST)) > 1:
-        lines = [fit(title, width - 2, source), *(blank(2) + line for line in _body(scene, width - 4, rows - 1))]
+    indent = len(title) + 2
+    body = _body(scene, room, rows) if (room := width - 2 - indent) > 4 else []
+    if len(body) > 1:
+        labels = [title, blank(2) + source, *[()] * len(body)]
+        lines = [fit(label, indent - 1) + blank(1) + words for label, words in zip(labels, body, strict=False)]
     else:
-        words = sum(_body(scene, room, 1), ()) if room > 4 else ()
-        lines = [fit(title + blank(2 * bool(words)) + words, width - 2, source, keep=width)]
+        lines = [fit(title + blank(2) + body[0] if body else title, width - 2, source, keep=width)]
     return [fit(blank(1) + line, width) for line in lines]
 
 

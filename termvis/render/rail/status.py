@@ -10,13 +10,13 @@ from termvis.render.terminal.cells import Line, blank, fit, hanging, hanging_com
 from termvis.render.words import standings, verdicts
 from termvis.render.words.phrases import clock, text
 from termvis.soul_bios.context import Flag, Verdict
-from termvis.soul_bios.standing import Standing, of_verdict
+from termvis.soul_bios.standing import Standing
 
 _MOST_FAILING = 3
 #: The others show elsewhere: `partial` in the verdict, `unfinished` in the plan, and `context` in its meter.
 _FLAG_MARKS = {
     Flag.CONTRADICTED: ("!", "error"),
-    Flag.ASKS: ("?", "dream"),
+    Flag.ASKS: ("?", "accent"),
     Flag.DESTRUCTIVE: ("!", "warn"),
     Flag.COLLISION: ("!", "warn"),
     Flag.LOOP: ("!", "warn"),
@@ -48,7 +48,7 @@ def state(scene: Scene, width: int, with_reason: bool = False) -> Row:
     ink, say, host = scene.ink, scene.say, scene.view.frame.host if scene.view else None
     mark, word, tone = standings.headline(say, host) if host else ("◌", say("state.connecting"), "muted")
     is_bar = bool(host and host.state.needs_user)
-    is_badge = bool(host and not is_bar and of_verdict(host) is not Standing.NEUTRAL)
+    is_badge = bool(host and host.verdict and not is_bar and mark != Standing.NEUTRAL.value)
     style = "alarm bold" if is_bar else f"{tone} bold{' reverse' * is_badge}"
     if width < len(label := ink(f"{mark} {word}", style)) + 2:
         return fit(label, width)

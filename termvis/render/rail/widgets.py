@@ -51,7 +51,7 @@ class Scene:
         saying = observed(self.say, view)
         if not (saying and self.speech) or saying.is_urgent:
             return saying
-        latest = max((it.ts for it in (*view.frame.facts, *view.history())), default=0.0)
+        latest = max([0.0, *(fact.ts for fact in view.frame.facts), *(it.ts for it in view.history())])
         return saying if latest > self.speech.ts else None
 
 

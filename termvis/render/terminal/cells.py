@@ -71,8 +71,9 @@ def wrap(line: Line, width: int, limit: int) -> list[Line]:
     """At most `limit` lines, broken at spaces or beside wide characters where it can be."""
     lines: list[Line] = []
     while len(line) > width >= 2 and len(lines) < limit - 1:
-        breaks = (at for at in range(width, width // 3, -1) if _may_break(line, at))
-        end = next(breaks, width if line[width][0] else width - 1)
+        breaks = [at for at in range(width, width // 3, -1) if _may_break(line, at)]
+        between_words = (at for at in breaks if at > width // 2 and line[at - 1][0] not in ("/", ":"))
+        end = next(between_words, breaks[0] if breaks else width if line[width][0] else width - 1)
         lines.append(line[:end])
         line = line[end + (line[end][0] == " ") :]
     return [*lines, cut(line, width)] if line and limit > 0 else lines

@@ -121,6 +121,7 @@ WORDS = {
     "hint.dismiss": "無視",
     "hint.explain": "理由",
     "hint.keys": "キー",
+    "verdict.asks": "質問あり",
     "verdict.partial": "一部のみ確認",
     "gist.contradicted": "報告と矛盾",
     "row.asks": "{text}",

@@ -80,7 +80,7 @@ class _Sayings:
             claim = self._quoted(Flag.CONTRADICTED, self._reply if self._review.claim else "", "error")
             yield claim._replace(is_urgent=True)
         if Flag.ASKS in flags:
-            yield self._quoted(Flag.ASKS, self._reply)._replace(is_urgent=True)
+            yield self._quoted(Flag.ASKS, self._reply, "accent")._replace(is_urgent=True)
         if Flag.DESTRUCTIVE in flags:
             yield self._quoted(Flag.DESTRUCTIVE, text(evidence.get(Flag.DESTRUCTIVE)), "warn", shorten_command)
         if Flag.COLLISION in flags:

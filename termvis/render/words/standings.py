@@ -8,13 +8,13 @@ from termvis.render.words.phrases import Phrases, text
 from termvis.soul_bios.context import Flag, HostContext, State, Verdict
 from termvis.soul_bios.standing import Standing, of_verdict, standing
 
-#: Names of a theme's inks. Only good news is green.
+#: Names of a theme's inks. Only good news is green, and only a host that needs the user is amber.
 STYLES = {
     Standing.NEEDS_YOU: "warn",
     Standing.BAD: "error",
-    Standing.ASKS: "dream",
-    Standing.LIMITED: "warn",
-    Standing.UNCHECKED: "warn",
+    Standing.ASKS: "accent",
+    Standing.LIMITED: "muted",
+    Standing.UNCHECKED: "dream",
     Standing.GOOD: "success",
     Standing.NEUTRAL: "text",
     Standing.WORKING: "accent",
@@ -40,6 +40,8 @@ def headline(say: Phrases, host: HostContext) -> Headline:
     if host.state.needs_user or not host.verdict:
         mark, style = _STATES[host.state]
         return Headline(mark, say(f"state.{host.state}"), style)
+    if host.verdict is Verdict.ANSWERED and Flag.ASKS in host.flags:
+        return Headline(Standing.ASKS.value, say("verdict.asks").upper(), STYLES[Standing.ASKS])
     stands = of_verdict(host)
     word = say("verdict.partial" if _is_partial(host) else f"verdict.{host.verdict}")
     return Headline(stands.value, word.upper(), STYLES[stands])
@@ -51,7 +53,7 @@ def gist(say: Phrases, host: HostContext, counts: Mapping[str, int]) -> str:
     if stands is Standing.NEEDS_YOU:
         return text(host.detail) or say(f"need.{host.state}")
     if stands is Standing.ASKS:
-        return say("need.question")
+        return say("verdict.asks")
     if Flag.CONTRADICTED in host.flags:
         return say("gist.contradicted")
     word = headline(say, host).word.lower()

@@ -121,6 +121,7 @@ WORDS = {
     "hint.dismiss": "忽略",
     "hint.explain": "原因",
     "hint.keys": "按键",
+    "verdict.asks": "向你提问",
     "verdict.partial": "仅部分检查",
     "gist.contradicted": "说法不实",
     "row.asks": "{text}",

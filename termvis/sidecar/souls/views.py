@@ -23,12 +23,12 @@ class Hosts(NamedTuple):
     """The most urgent hosts of a server, and how many it has in all."""
 
     first: tuple[Other, ...] = ()
-    count: int = 0
+    total: int = 0
 
     def without(self, pane: str | None) -> tuple[tuple[Other, ...], int]:
         """Those that this pane's rail lists, and how many more there are."""
         listed = tuple(one for one in self.first if one.pane != pane)[:MOST_OTHERS]
-        return listed, max(0, self.count - 1 - len(listed))
+        return listed, max(0, self.total - 1 - len(listed))
 
 
 def project(folder: str) -> str:
