@@ -50,6 +50,14 @@ def test_a_folder_follows_the_emotion_and_falls_back_to_idle(tmp_path):
     assert seen == ["255;0;0", "0;255;0", "0;0;255", "0;0;255"]
 
 
+def test_a_folder_without_the_faces_of_the_standings_shows_the_nearest(tmp_path):
+    for name, colour in {"idle": "red", "guarded": "blue", "delighted": "lime", "curious": "white"}.items():
+        paint(tmp_path / f"{name}.png", colour)
+    it = made(avatar=str(tmp_path))
+    seen = [middle(it, Emotion(name)) for name in ("waiting", "failing", "passed", "unchecked")]
+    assert seen == ["255;255;255", "0;0;255", "0;255;0", "255;0;0"]
+
+
 def test_framing_reaches_the_rail_and_clear_stays_clear(picture):
     drawn = lines(made(avatar=picture, avatarAlign="bottom,left", avatarScale=0.5, avatarFit="stretch"))
     inked = {(x, y) for y, line in enumerate(drawn) for x, cell in enumerate(line) if cell != (" ", ("", "", ""))}
