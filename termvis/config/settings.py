@@ -78,7 +78,7 @@ class Accessibility(Section):
     screen_reader_mode: bool = False
     """Plain sentences in place of the rail, in a pane under the host."""
     reduce_motion: bool = False
-    """No blinking, breathing or beating."""
+    """No blinking, breathing, beating or animation."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ CHECK_EVERY_S = 1.0
 _FEWEST_ROWS = 3
 _AT_WORK = (Emotion.THINKING, Emotion.FOCUSED)
 
+_Files = dict[str, tuple[str, list[int]]]
+
 
 class Avatar:
     """The user's image or pet; failing that, the built-in character; failing that, its text art."""
@@ -43,7 +45,8 @@ class Avatar:
         self._job: Job | None = None
         self._shown: tuple[tuple[object, ...], list[Row]] = ((), [])
         #: The user's files and their stamps, or why there are none.
-        self._files: dict[str, tuple[str, list[int]]] | str = {}
+        self._files: _Files | str = {}
+        self._listed: list[int] = []  # the stamp of their folder
         # What has failed is not tried again until those files change.
         self._image_fault, self._character_fault, self._next_check = "", "", 0.0
         self._files_changed()
@@ -119,6 +122,10 @@ class Avatar:
             return False
         known, self._next_check = self._files, time.monotonic() + CHECK_EVERY_S
         try:
+            # While neither the folder nor a known file has changed, there is no need to list it.
+            listed, self._listed = self._listed, stamp(self._image)
+            if listed == self._listed and _are_unchanged(known):
+                return False
             self._files = {name: (path, stamp(path)) for name, path in avatar_files(self._image).items()}
         except ImageError as error:
             self._files = error.brief
@@ -175,6 +182,10 @@ class Avatar:
             }
         artwork = os.path.join(os.path.dirname(__file__), "characters", f"{self._character}.toml")
         return order | {"artwork": artwork, "stamp": stamp(artwork)}
+
+
+def _are_unchanged(files: _Files | str) -> bool:
+    return not isinstance(files, str) and all(stamp(path) == known for path, known in files.values())
 
 
 def _allows(life: Life, size: Size) -> bool:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from termvis.render.rail.rhythm import Moment
 from termvis.render.terminal.cells import Line
 
-#: Unless the host works, an animation rests this long between two rounds. That keeps a waiting rail nearly free.
-REST_S = 4.0
+#: Unless the host works, an animation rests between two rounds: this long for each of its frames. So a rail at rest
+#: draws less than a frame a second, whatever the animation and the frame rate.
+REST_S = 1.0
 
 Row = Line | Callable[[Moment], Line]
 
@@ -41,7 +42,7 @@ class _Player:
     """
 
     def __init__(self, clip: Clip, rests: bool) -> None:
-        self._clip, self._rest_s = clip, REST_S * rests
+        self._clip, self._rest_s = clip, REST_S * len(clip.seconds) * rests
         self._frame, self._asked_at, self._due = 0, float("inf"), 0.0
 
     def frame(self, moment: Moment) -> int:

@@ -10,13 +10,15 @@ from termvis.data import wire
 from termvis.data.wire import Limits, Record
 from termvis.errors import TermvisError
 from termvis.render.pictures import images
-from termvis.render.pictures.animations import Animation
+from termvis.render.pictures.animations import Animation, collected
 from termvis.render.pictures.sources import ImageError, read_manifest, require_inside
 from termvis.soul_bios.frame import Emotion
 
 #: A usual sheet has 3 or 4.
 _MEGAPIXELS = 16
 _COLUMNS, _CELL = 8, (192, 208)
+#: More detail than this would not show in characters.
+_LARGEST_CELL = (256, 256)
 #: The row of each usual animation, and the milliseconds of its frames.
 _USUAL = {
     "idle": (0, (280, 110, 110, 140, 140, 320)),
@@ -85,21 +87,21 @@ def load(manifest_path: str, sheet_path: str) -> dict[str, Animation]:
     edges = zip(*(box for it in found.values() for frame in it.frames if (box := frame.getbbox())), strict=True)
     left, top, right, bottom = edges
     box = min(left), min(top), max(right), max(bottom)
-    idle = found["idle"].frames[0]
-    cropped = {
-        name: _most_telling_first(it, idle).mapped(lambda frame: frame.crop(box))
-        for name, it in found.items()
-        if it.frames
+    idle = found.pop("idle")
+    others = {name: _most_telling_first(it, idle.frames[0]) if it.frames else idle for name, it in found.items()}
+    return {
+        name: it._replace(frames=[frame.crop(box) for frame in it.frames])
+        for name, it in ({"idle": idle} | others).items()
     }
-    return {name: cropped.get(name, cropped["idle"]) for name in _USUAL}
 
 
 class _Sheet:
     def __init__(self, path: str, grid: _Grid) -> None:
         self._path, self._image = path, images.load_whole(path, _MEGAPIXELS)
+        self._cut_out: dict[int, Image.Image] = {}
         width, height = self._image.size
         self._columns = grid.columns or (width // grid.width if grid.width else _COLUMNS) or 1
-        across = grid.width or width // self._columns
+        across = grid.width or width // self._columns or 1
         down = grid.height or (height // grid.rows if grid.rows else round(across * _CELL[1] / _CELL[0]))
         self._cell, self._rows = (across, down), grid.rows or height // max(1, down)
         if (across * self._columns, down * self._rows) != self._image.size:
@@ -116,21 +118,20 @@ class _Sheet:
             raise ImageError(self._path, f"has frames 0 to {count - 1} only; correct `animations.{name}` in pet.json")
         is_even = given.fps or given.frames
         seconds = [1 / (given.fps or 8)] * len(numbers) if is_even else [it / 1000 for it in milliseconds]
-        cells = {number: self._cut(number) for number in set(numbers)}
-        kept = [at for at, number in enumerate(numbers) if cells[number].getbbox()]
-        return Animation([cells[numbers[at]] for at in kept], [seconds[at] for at in kept], given.loop is not False)
+        timed = zip(map(self._cut, numbers), seconds, strict=False)
+        return collected(it for it in timed if it[0].getbbox())._replace(loops=given.loop is not False)
 
     def _cut(self, number: int) -> Image.Image:
         (across, down), (row, column) = self._cell, divmod(number, self._columns)
-        cell = self._image.crop((column * across, row * down, (column + 1) * across, (row + 1) * down))
-        cell.thumbnail((512, 512))
-        return cell
+        if number not in self._cut_out:
+            cell = self._image.crop((column * across, row * down, (column + 1) * across, (row + 1) * down))
+            cell.thumbnail(_LARGEST_CELL)
+            self._cut_out[number] = cell
+        return self._cut_out[number]
 
 
 def _most_telling_first(animation: Animation, idle: Image.Image) -> Animation:
     """An animation rests on its first frame, and most begin like "idle". So it starts on the one least like it."""
-    if animation.frames[0] is idle:
-        return animation
     plain = idle.convert("RGBa")
     distances = [sum(ImageStat.Stat(ImageChops.difference(it.convert("RGBa"), plain)).sum) for it in animation.frames]
     return animation.starting_at(distances.index(max(distances)))

@@ -2,12 +2,13 @@
 
 import re
 import select
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
-from termvis.config.settings import Fit, Settings
+from termvis.config.settings import Fit, Life, Settings
 from termvis.data.text import printable
 from termvis.render.avatar import pet
 from termvis.render.pictures.sources import MANIFEST, avatar_box, avatar_files
@@ -34,6 +35,9 @@ class Preview:
     def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
         self._settings, self._life, self._environ = settings, settings.life, environ
         self.look = Look(environ, settings)
+        self._look_of: tuple[Life, str | None] = (self._life, None)
+        #: When to draw again, if the picture moves.
+        self.frame_s: float | None = None
         files = avatar_files(self._life.avatar or "")
         self._emotions, self._emotion = list(pet.DISTINCT if MANIFEST in files else files), str(Emotion.IDLE)
 
@@ -74,12 +78,14 @@ class Preview:
         lines, note = self._picture(*avatar_box(self._life))
         return "\n".join(printed(self.look.finish(line)) for line in lines), note
 
-    def screen(self, cols: int, rows: int, background: str | None) -> list[Line]:
+    def screen(self, cols: int, rows: int, background: str | None, now: float = 0.0) -> list[Line]:
         """The picture in its box, with the keys beside it if there is room, and else under it."""
-        self.look = Look(self._environ, replace(self._settings, life=self._life), background)
+        if self._look_of != (self._life, background):
+            self._look_of = self._life, background
+            self.look = Look(self._environ, replace(self._settings, life=self._life), background)
         legend = self._legend()
         is_wide = cols >= min(avatar_box(self._life).cols, self._life.layout.max_rail_width) + 6 + _LEGEND_COLS
-        picture, note = self._picture(cols - 4, rows - 4 - (0 if is_wide else len(legend) + 1))
+        picture, note = self._picture(cols - 4, rows - 4 - (0 if is_wide else len(legend) + 1), now)
         width = len(picture[0]) if picture else 0
         edge, rule = self._ink("│", "border"), "─" * width
         box = [self._ink(f"╭{rule}╮", "border"), *(edge + line + edge for line in picture)]
@@ -92,13 +98,13 @@ class Preview:
             lines = [*box, *legend]
         return _padded([blank(1) + line for line in [*lines, *wrap(self._ink(note, "warn"), cols - 2, 3)]], cols, rows)
 
-    def _picture(self, cols: int, rows: int) -> tuple[list[Line], str]:
+    def _picture(self, cols: int, rows: int, now: float = 0.0) -> tuple[list[Line], str]:
         avatar = self.look.avatar
         widest, box = self._life.layout.max_rail_width, avatar_box(self._life)
         while size := next((it for it in avatar.sizes if it.cols <= min(cols, widest) and it.rows <= rows), None):
-            lines = [
-                row(Moment(0)) if callable(row) else row for row in avatar.rows(Emotion(self._emotion), size, size.cols)
-            ]
+            drawn = avatar.rows(Emotion(self._emotion), size, size.cols)
+            lines = [row(Moment(now)) if callable(row) else row for row in drawn]
+            self.frame_s = 1 / self._life.max_fps if any(map(callable, drawn)) else None
             if not avatar.is_rendering:
                 break
             avatar.wait()
@@ -134,10 +140,14 @@ class Preview:
 def choose(preview: Preview) -> bool:
     """Takes keys until the user leaves, and says whether they chose to save."""
     with Terminal() as terminal, suppress(EOFError):
+        look, screen = preview.look, Screen(preview.look.finish)
         while True:
-            lines = preview.screen(*terminal.size, terminal.background)
-            terminal.write(Screen(preview.look.finish).show(lines))
-            select.select(terminal.fds, [], [])
+            lines = preview.screen(*terminal.size, terminal.background, time.monotonic())
+            if look is not preview.look:
+                look, screen = preview.look, Screen(preview.look.finish)
+            terminal.write(screen.show(lines))
+            if select.select(terminal.fds, [], [], preview.frame_s)[0]:
+                screen.forget()  # a resize or a resume may have spoilt it
             for key in _KEY.findall(terminal.events()[0]):
                 if key in ("\r", "\n", "q", "\x1b"):
                     return key in "\r\n"

@@ -1,11 +1,11 @@
 """An animation as a few small frames, however long and large its file is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from PIL import Image
 
-MOST_FRAMES = 48
+MOST_FRAMES = 24
 #: One this short keeps every frame, though a low frame rate will slow it: thinning might lose its one blink.
 _SHORT = 8
 
@@ -14,9 +14,6 @@ class Animation(NamedTuple):
     frames: list[Image.Image]
     seconds: list[float]
     loops: bool = True
-
-    def mapped(self, change: Callable[[Image.Image], Image.Image]) -> "Animation":
-        return self._replace(frames=[change(frame) for frame in self.frames])
 
     def starting_at(self, at: int) -> "Animation":
         return Animation(self.frames[at:] + self.frames[:at], self.seconds[at:] + self.seconds[:at], self.loops)
@@ -27,8 +24,7 @@ class Animation(NamedTuple):
             return Animation(self.frames[:1], self.seconds[:1])
         if len(self.frames) <= _SHORT:
             return self
-        step = max(1 / fps, sum(self.seconds) / MOST_FRAMES)
-        return collected(zip(self.frames, self.seconds, strict=True), step)._replace(loops=self.loops)
+        return collected(zip(self.frames, self.seconds, strict=True), 1 / fps)._replace(loops=self.loops)
 
 
 def collected(timed: Iterable[tuple[Image.Image, float]], step: float = 0.0) -> Animation:

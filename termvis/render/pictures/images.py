@@ -7,7 +7,7 @@ import struct
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import dropwhile, islice
 from typing import BinaryIO
 
@@ -27,6 +27,7 @@ _FRAMES_READ, _PIXELS_READ = 600, 2 * MAX_PIXELS
 _USUAL_FRAME_S = 0.1
 _LARGEST_PIXEL_ART = 128
 _LARGEST_SVG = 2000
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 _SHARES = {"top": 0.0, "left": 0.0, "mid": 0.5, "bottom": 1.0, "right": 1.0}
 
 # Pillow refuses twice this many, by the header and before it decodes. Its warnings are about what it reads anyway.
@@ -76,7 +77,7 @@ def _opened(path: str, side: int, megapixels: int = MAX_PIXELS // 10**6) -> Iter
         raise ImageError(path, "does not fit into memory; shrink it") from None
     except UnidentifiedImageError:
         raise ImageError(path, f"is not a {FORMATS} image") from None
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
+    except _DAMAGE as error:
         if isinstance(error, OSError) and error.errno:
             raise ImageError.unreadable(path, error) from None
         raise ImageError(path, f"is damaged: {error}") from None
@@ -122,10 +123,12 @@ def _raster(file: BinaryIO, path: str, side: int) -> BinaryIO:
 
 
 def _frames(opened: Image.Image, side: int) -> Iterator[tuple[Image.Image, float]]:
-    for frame in islice(ImageSequence.Iterator(opened), min(_FRAMES_READ, _PIXELS_READ // max(opened.size) ** 2)):
-        image = _finished(frame.copy(), side // 2)
-        milliseconds = frame.info.get("duration", 0)  # a WebP tells it only once the frame is decoded
-        yield image, milliseconds / 1000 if milliseconds > 10 else _USUAL_FRAME_S
+    """As in a browser, an animation that is cut short ends there."""
+    with suppress(*_DAMAGE):
+        for frame in islice(ImageSequence.Iterator(opened), min(_FRAMES_READ, _PIXELS_READ // max(opened.size) ** 2)):
+            image = _finished(frame.copy(), side // 2)
+            milliseconds = frame.info.get("duration", 0)  # a WebP tells it only once the frame is decoded
+            yield image, milliseconds / 1000 if milliseconds > 10 else _USUAL_FRAME_S
 
 
 def _is_empty(frame: Image.Image) -> bool:

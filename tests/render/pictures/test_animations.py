@@ -110,7 +110,7 @@ def test_with_less_motion_a_pet_holds_its_most_telling_frame(sprout):
 
 @pytest.mark.parametrize(
     ("loops", "rests", "shown"),
-    [(True, False, "abc" * 8), (True, True, "abc" + "a" * 16 + "bcaaa"), (False, False, "abc" + "a" * 21)],
+    [(True, False, "abc" * 8), (True, True, "abc" + "a" * 12 + "bc" + "a" * 7), (False, False, "abc" + "a" * 21)],
 )
 def test_an_animation_skips_no_frame_and_rests_between_rounds(loops, rests, shown):
     (row,) = clips.Clip([["a"], ["b"], ["c"]], (0.1, 0.1, 0.1), loops).rows(rests)
@@ -130,11 +130,24 @@ def test_an_animated_image_plays_from_its_first_frame_that_is_not_empty(tmp_path
     assert [(shade, len(list(run))) for shade, run in groupby(shades)] == [(f"48;2;0;{n};0", 2) for n in (0, 1, 2, 0)]
 
 
-@pytest.mark.parametrize(("count", "milliseconds", "kept"), [(40, 50, 8), (250, 200, None), (20, 0, 7)])
+@pytest.mark.parametrize(("count", "milliseconds", "kept"), [(20, 50, 4), (250, 200, None), (20, 0, 7)])
 def test_a_long_animation_keeps_its_pace_in_few_frames(tmp_path, count, milliseconds, kept):
     frames, seconds, _ = images.load_animation(save_animation(tmp_path / "me.gif", count, milliseconds), 64).thinned(4)
     assert len(frames) == kept if kept else MOST_FRAMES / 3 < len(frames) <= MOST_FRAMES
     assert sum(seconds) == pytest.approx(count * (milliseconds or 100) / 1000)
+
+
+def test_an_animation_that_is_cut_short_plays_what_there_is(tmp_path):
+    save_animation(path := tmp_path / "me.gif", 8, 100)
+    path.write_bytes(path.read_bytes()[:-100])
+    assert 1 < len(images.load_animation(str(path), 64).frames) < 8
+
+
+def test_a_pet_keeps_few_and_small_frames(tmp_path):
+    given = {"idle": {"frames": [0] * 256, "fps": 8}}
+    idle = animations(pets.write_pet(tmp_path, halves((900, 900)), frame={"columns": 1, "rows": 1}, animations=given))
+    frames, seconds, _ = idle["idle"]
+    assert (len(frames) <= MOST_FRAMES, frames[0].size, sum(seconds)) == (True, (256, 256), 32)
 
 
 def test_a_sheet_may_have_more_rows_or_fewer_or_empty_cells(tmp_path):

@@ -95,6 +95,16 @@ def test_a_file_is_rendered_once_and_again_when_it_changes(tmp_path, monkeypatch
     assert not other.is_rendering
 
 
+def test_an_image_that_is_added_to_a_folder_is_seen(tmp_path, monkeypatch):
+    monkeypatch.setattr(avatar, "CHECK_EVERY_S", 0)
+    (folder := tmp_path / "faces").mkdir()
+    paint(folder / "idle.png", "red")
+    assert middle(it := made(avatar=str(folder)), Emotion.FAILING) == "255;0;0"
+    paint(folder / "failing.png", "blue")
+    until(it.poll)
+    assert middle(it, Emotion.FAILING) == "0;0;255"
+
+
 def test_a_bad_image_gives_a_message_and_the_character(tmp_path):
     (path := tmp_path / "me.png").write_text("hello")
     bad, plain = (
