@@ -7,8 +7,8 @@ from termvis.render.rail.rhythm import Moment
 from termvis.render.terminal.cells import Line
 
 #: Unless the host works, an animation rests between two rounds: this long for each of its frames. So a rail at rest
-#: draws less than a frame a second, whatever the animation and the frame rate.
-REST_S = 1.0
+#: draws one frame in two seconds at most, whatever the animation and the frame rate.
+REST_S = 2.0
 
 Row = Line | Callable[[Moment], Line]
 

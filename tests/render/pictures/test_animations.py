@@ -110,11 +110,11 @@ def test_with_less_motion_a_pet_holds_its_most_telling_frame(sprout):
 
 @pytest.mark.parametrize(
     ("loops", "rests", "shown"),
-    [(True, False, "abc" * 8), (True, True, "abc" + "a" * 12 + "bc" + "a" * 7), (False, False, "abc" + "a" * 21)],
+    [(True, False, "abc" * 10), (True, True, "abc" + "a" * 24 + "bca"), (False, False, "abc" + "a" * 27)],
 )
 def test_an_animation_skips_no_frame_and_rests_between_rounds(loops, rests, shown):
     (row,) = clips.Clip([["a"], ["b"], ["c"]], (0.1, 0.1, 0.1), loops).rows(rests)
-    assert "".join(row(Moment(tick / 4)) for tick in range(24)) == shown
+    assert "".join(row(Moment(tick / 4)) for tick in range(30)) == shown
 
 
 def test_an_animation_goes_on_after_the_clock_is_set_back():
