@@ -109,9 +109,9 @@ def test_a_failed_render_gives_text_art_and_the_reason_and_is_not_tried_again(
 ):
     fake_module("tomllib", source)
     rail = Rail(TRUECOLOR)
-    for rows in (40, 24):
+    for rows, eyes in {40: "(o) (o)", 24: "( o o )"}.items():
         drawn = " ".join(without_escapes(rail.still(VIEW, START, 44, rows)).split())
-        assert "(o) (o)" in drawn
+        assert eyes in drawn
         assert reason in drawn
     assert len(children) == 1
 

@@ -14,9 +14,10 @@ from termvis.data import wire
 from termvis.errors import TermvisError
 from termvis.render.avatar import signs, text_art
 from termvis.render.avatar.cache import UNREADABLE, Job, Sheet
-from termvis.render.avatar.clips import Clip, Row
+from termvis.render.avatar.clips import Clip
 from termvis.render.avatar.poses import SIZES, Size, poses
 from termvis.render.pictures.sources import MANIFEST, Framing, ImageError, avatar_box, avatar_files, stamp
+from termvis.render.rail.widgets import Row
 from termvis.render.terminal.cells import PLAIN, blank, centre
 from termvis.render.terminal.colors import Depth
 from termvis.render.terminal.themes import Styles
@@ -72,6 +73,10 @@ class Avatar:
     def watches_files(self) -> bool:
         """Whether `poll` should be called every CHECK_EVERY_S, even while nothing moves."""
         return self._image is not None
+
+    def width(self, size: Size) -> int:
+        """With room for the sign, which a character holds within its size, and a picture beside it."""
+        return size.cols + (1 + signs.largest(size.cols, size.rows) if self._shows_image else 0)
 
     def rows(self, emotion: Emotion, size: Size, width: int, is_working: bool = False) -> list[Row]:
         """The avatar, centred in `width` cells. The rows are blank until it has been rendered."""
@@ -201,8 +206,7 @@ def _shrinking(box: Size) -> tuple[Size, ...]:
 
 def _beside_sign(clip: Clip, emotion: Emotion, size: Size, width: int, depth: Depth) -> Clip:
     """The user's picture cannot hold a sign, so the largest one that has room stands to its right."""
-    sides = (side for side in signs.SIDES if side < width - size.cols and signs.size(side).rows <= size.rows)
-    if emotion not in signs.COLORS or not (side := next(sides, 0)):
+    if emotion not in signs.COLORS or not (side := signs.largest(width - size.cols - 1, size.rows)):
         return clip
     sign = signs.in_ascii(emotion, side, PLAIN) if depth == 1 else signs.in_color(emotion, side, depth)
     sign += [blank(side)] * (size.rows - len(sign))

@@ -1,16 +1,14 @@
 """One emotion of an avatar as rows of the rail, which move with the breath or play an animation."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from termvis.render.rail.rhythm import Moment
+from termvis.render.rail.widgets import Row
 from termvis.render.terminal.cells import Line
 
 #: Unless the host works, an animation rests between two rounds: this long for each of its frames. So a rail at rest
 #: draws one frame in two seconds at most, whatever the animation and the frame rate.
 REST_S = 2.0
-
-Row = Line | Callable[[Moment], Line]
 
 
 class Clip(NamedTuple):

@@ -9,7 +9,7 @@ from termvis.soul_bios.frame import Emotion
 #: In the order of the drawings: a colour that shows on white and on black, and one for terminals with 16 colours.
 COLORS = {
     Emotion.WAITING: ("#F5A300", "#AA5500"),
-    Emotion.FAILING: ("#F0384F", "#FF5555"),
+    Emotion.FAILING: ("#FF5063", "#FF5555"),
     Emotion.UNCHECKED: ("#8F86FF", "#5555FF"),
     Emotion.PASSED: ("#1FB85C", "#00AA00"),
     Emotion.CURIOUS: ("#1F9FD9", "#00AAAA"),
@@ -73,6 +73,11 @@ _SMALLEST_ASCII = r"""
 
 def size(side: int) -> Size:
     return Size(side, (side + 1) // 2)
+
+
+def largest(cols: int, rows: int) -> int:
+    """The side of the largest sign that fits, or 0."""
+    return next((side for side in SIDES if side <= cols and size(side).rows <= rows), 0)
 
 
 def pixels(emotion: Emotion, side: int, depth: Depth, left: int = 0, top: int = 0) -> Pixels:

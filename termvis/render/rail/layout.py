@@ -14,6 +14,7 @@ from termvis.render.rail.others import keys, others
 from termvis.render.rail.widgets import NOTHING, Block, Row, Scene, beside, inset, padded, single
 from termvis.render.ranking import Rank, share
 from termvis.render.terminal.cells import blank
+from termvis.soul_bios.context import State
 from termvis.soul_bios.frame import Emotion
 
 _AVATAR_SHARE = 0.28  # of a column's height, at most
@@ -43,7 +44,8 @@ def largest(scene: Scene, avatar: Avatar, cols: int, rows: int) -> Size | None:
 
 def portrait(scene: Scene, avatar: Avatar, size: Size | None, width: int) -> list[Row]:
     emotion = scene.view.frame.expression.emotion if scene.view else Emotion.IDLE
-    return avatar.rows(emotion, size, width) if size else []
+    is_working = scene.view is not None and scene.view.frame.host.state is State.WORKING
+    return avatar.rows(emotion, size, width, is_working) if size else []
 
 
 def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
@@ -78,8 +80,9 @@ def _strip(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
     """From the left: the avatar, how it stands, the work if there is room for a second column, and Soul Says."""
     columns: list[list[Row]] = []
     if size := largest(scene, avatar, cols - NARROWEST_TEXT - 2, rows):
-        columns.append(padded(portrait(scene, avatar, size, size.cols + 2), size.cols + 2, rows))
-        cols -= size.cols + 2
+        left = min(avatar.width(size) + 2, cols - NARROWEST_TEXT)
+        columns.append(padded(portrait(scene, avatar, size, left), left, rows))
+        cols -= left
     is_boxed = scene.soul.enabled and rows >= 3 and cols >= NARROWEST_TEXT + _NARROWEST_PANEL
     thirds = cols >= NARROWEST_TEXT * (2 + is_boxed)
     panel_cols = min(_WIDEST_PANEL, cols // 3 if thirds else cols - max(NARROWEST_TEXT, cols // 2)) * is_boxed

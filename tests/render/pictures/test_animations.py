@@ -88,6 +88,14 @@ def test_the_sign_stands_beside_a_picture_where_there_is_room(sprout):
 
 
 @needs_chafa
+@pytest.mark.parametrize(("cols", "rows"), [(30, 24), (80, 4)])
+def test_in_the_column_and_the_strip_a_pet_has_its_sign_and_works_on_after_a_failure(sprout, cols, rows):
+    rail, views = Rail(TRUECOLOR, settings_of(life_avatar=sprout)), story()
+    assert "48;2;245;163;0" in rail.still(views["approval"], START, cols, rows)
+    assert "48;2;110;160;240" in rail.still(views["failed"], START, cols, rows)
+
+
+@needs_chafa
 @pytest.mark.parametrize(("settings", "most"), [({"life_maxFps": 1}, 1), ({}, 4), ({"life_maxFps": 12}, 12)])
 def test_the_rail_paints_a_pet_at_no_more_than_its_frame_rate(sprout, settings, most):
     rail, view = Rail(TRUECOLOR, settings_of(life_avatar=sprout, **settings)), story()["thinking"]

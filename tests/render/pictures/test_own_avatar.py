@@ -99,7 +99,8 @@ def test_an_image_that_is_added_to_a_folder_is_seen(tmp_path, monkeypatch):
     monkeypatch.setattr(avatar, "CHECK_EVERY_S", 0)
     (folder := tmp_path / "faces").mkdir()
     paint(folder / "idle.png", "red")
-    assert middle(it := made(avatar=str(folder)), Emotion.FAILING) == "255;0;0"
+    it = made(avatar=str(folder))
+    assert middle(it, Emotion.FAILING) == "255;0;0"
     paint(folder / "failing.png", "blue")
     until(it.poll)
     assert middle(it, Emotion.FAILING) == "0;0;255"
