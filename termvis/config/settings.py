@@ -254,6 +254,8 @@ class Security(Section):
     """The plugins to load, by the names of their entry points."""
     host_logs: bool = True
     """Read the session logs that the hosts write, for their commands, replies and plans."""
+    relay_panes: bool = True
+    """Let the plugin look for a host on the screen of a pane that runs ssh, `docker exec` or another relay."""
 
 
 @dataclass(frozen=True)

@@ -187,9 +187,19 @@ class Profiles(Mapping[str, Profile]):
 
     def __init__(self, users: dict[str, Profile]) -> None:
         self._loaded = dict(users)
+        self._signatures: list[tuple[str, Signature]] = []
         ours = [_programs(name) for name in catalog.built_in() if name not in users]
         #: The user's come first, so that a host which we add later does not displace their own profile of it.
         self.programs = [one.its_programs for one in users.values()] + ours
+
+    @property
+    def signatures(self) -> list[tuple[str, Signature]]:
+        """Each with its host's name. Ours are in `signatures.toml`, so that no other file need be read."""
+        if not self._signatures:
+            for name in self:
+                found = self._loaded[name].signatures if name in self._loaded else _signatures(name)
+                self._signatures += [(name, one) for one in found]
+        return self._signatures
 
     def __getitem__(self, name: str) -> Profile:
         if name not in self._loaded:
@@ -206,7 +216,7 @@ class Profiles(Mapping[str, Profile]):
 
     def become(self, other: "Profiles") -> None:
         """In place, since every watch holds this table."""
-        self._loaded, self.programs = other._loaded, other.programs
+        self._loaded, self.programs, self._signatures = other._loaded, other.programs, []
 
 
 def load_all() -> tuple[Profiles, list[str]]:
@@ -224,6 +234,12 @@ def load_all() -> tuple[Profiles, list[str]]:
 def _programs(name: str) -> Programs:
     keys = _read(os.path.join(catalog.BUILT_IN, name, "programs.toml")) if name != catalog.GENERIC else {}
     return Programs(name, **{key: tuple(patterns) for key, patterns in keys.items()})
+
+
+def _signatures(name: str) -> tuple[Signature, ...]:
+    path = catalog.files(os.path.join(catalog.BUILT_IN, name)).get("signatures")
+    tables = _in_full(_read(path))["signatures"] if path else []
+    return tuple(Signature(**table) for table in Fragments(_common()["fragments"]).expand(tables))
 
 
 def _ours(name: str) -> wire.Json:

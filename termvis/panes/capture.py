@@ -19,20 +19,26 @@ _NO_TEXT = r"\x1b\][^\x1b]*\x1b\\|[\x0e\x0f]"
 #: While the scrollback grows by fewer rows than this between two looks, no more of it is captured.
 _FEW_ROWS = 16
 
-#: By pane, the length of its scrollback at the last look.
-Scrolled = Mapping[str, int]
+#: By pane, the length of its scrollback at the last look; None if no scrollback is wanted.
+Scrolled = Mapping[str, int | None]
 
 
 def commands(panes: Scrolled) -> list[Command]:
     """In copy mode too, capture-pane gives the live screen."""
     found: list[Command] = []
     for pane, before in panes.items():
-        near, far = (script(["capture-pane", "-p", "-t", pane, "-S", f"-{rows}"]) for rows in (_FEW_ROWS, ROWS_ABOVE))
-        is_near = f"#{{&&:#{{e|>=:#{{history_size}},{before}}},#{{e|<:#{{history_size}},{before + _FEW_ROWS}}}}}"
-        found += [["display-message", "-p", "-t", pane, _HEADER], ["if-shell", "-F", "-t", pane, is_near, near, far]]
+        found += [["display-message", "-p", "-t", pane, _HEADER], _text(pane, before)]
         # A second copy costs tmux less than it would cost us to take the escape sequences out of the first.
         found += [["display-message", "-p", "-t", pane, _STYLED_HEADER], ["capture-pane", "-e", "-p", "-t", pane]]
     return found
+
+
+def _text(pane: str, before: int | None) -> Command:
+    if before is None:
+        return ["capture-pane", "-p", "-t", pane]
+    near, far = (script(["capture-pane", "-p", "-t", pane, "-S", f"-{rows}"]) for rows in (_FEW_ROWS, ROWS_ABOVE))
+    is_near = f"#{{&&:#{{e|>=:#{{history_size}},{before}}},#{{e|<:#{{history_size}},{before + _FEW_ROWS}}}}}"
+    return ["if-shell", "-F", "-t", pane, is_near, near, far]
 
 
 def screens(output: str, panes: Scrolled) -> dict[str, Screen]:
@@ -41,7 +47,10 @@ def screens(output: str, panes: Scrolled) -> dict[str, Screen]:
     for pane, *numbers, command, title, text in rows(output, "screen"):
         if pane in panes and all(number.isdecimal() for number in numbers):
             cols, height, x, y, shown, alternate, scrolled = map(int, numbers)
-            top = min(scrolled, _FEW_ROWS if 0 <= scrolled - panes[pane] < _FEW_ROWS else ROWS_ABOVE)
+            before = panes[pane]
+            top = (
+                0 if before is None else min(scrolled, _FEW_ROWS if 0 <= scrolled - before < _FEW_ROWS else ROWS_ABOVE)
+            )
             captured = tuple(text.expandtabs().split("\n")[1:-1])  # tmux 3.6 keeps tabs
             if len(lines := captured[top : top + height]) == height:
                 modes = bool(shown), bool(alternate)

@@ -72,7 +72,7 @@ class Sidecar:
 
     def _on_reload(self) -> None:
         self._notices.release()
-        self._watcher.survey_soon()  # a rail may have to move
+        self._watcher.follow_settings()
 
     async def _keep_house(self) -> bool:
         """Returns when it is time to stop: whether another sidecar should follow."""

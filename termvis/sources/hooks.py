@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class HookSource(LiveSource):
+    reads_this_machine = False
     name = "a hook's payload"
     _profile: Profile | None = None
     _heard = _dropped = 0

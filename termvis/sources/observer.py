@@ -76,10 +76,10 @@ class Observer:
     def see(self, screen: Screen, now: float) -> Told:
         return self._from_screen(self.screen.see(screen, now), now)
 
-    def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> Told:
+    def stop(self, state: Literal[State.IDLE, State.EXITED], now: float, may_live_on: bool = False) -> Told:
         """The host is suspended or gone, so what is left on the screen says nothing about it."""
         reports = [
-            replace(one, news=replace(one.news, is_suspended=state is State.IDLE))
+            replace(one, news=replace(one.news, is_suspended=state is State.IDLE or may_live_on))
             if isinstance(one.news, StateChange)
             else one
             for one in self.screen.stop(state, now)

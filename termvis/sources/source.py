@@ -23,6 +23,7 @@ class LiveSource:
     """There is one for each host. It lives in the event loop, which it never holds up, and knows of no other source."""
 
     name = ""  # for a message that it cannot be read
+    reads_this_machine = True  # so it has nothing to say of a host behind a relay
 
     def __init__(self, deliver: Callable[[list[Report]], None], clock: Callable[[], float]) -> None:
         self._deliver, self._clock = deliver, clock

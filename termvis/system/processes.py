@@ -56,9 +56,9 @@ class Processes:
             pid = process.parent
 
     def foreground(self, pid: int) -> Iterator[int]:
-        """The job that has this process's terminal, parents first."""
+        """The job that has this process's terminal, parents first. In a sandbox with no terminal, its own job."""
         process = self.get(pid)
-        group = process.foreground_group if process else 0
+        group = (process.foreground_group if process.foreground_group > 0 else process.group) if process else 0
         waiting = [group]
         for member in waiting:
             if len(waiting) <= _MAX_DEPTH and (found := self.get(member)) and found.group == group:
@@ -112,6 +112,15 @@ def age(pid: int) -> float:
         return inf
     with open("/proc/uptime", "rb") as file:
         return float(file.read().split()[0]) - int(ticks) / os.sysconf("SC_CLK_TCK")
+
+
+def working_folder(pid: int) -> str:
+    """Empty if it is not ours to see, or if its path leads somewhere else for us, as a sandbox's may."""
+    link = f"/proc/{pid}/cwd"
+    try:
+        return os.readlink(link) if os.path.samefile(link, os.readlink(link)) else ""
+    except (FileNotFoundError, NotADirectoryError, ProcessLookupError, PermissionError):
+        return ""
 
 
 def _read(path: str) -> str:

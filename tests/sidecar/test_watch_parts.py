@@ -34,7 +34,11 @@ class Table(Processes):
 
 
 def pane(request):
-    values = dict.fromkeys(Pane._fields) | {"id": "%1", "pid": 10, "options": {options.WATCH: request}}
+    values = dict.fromkeys(Pane._fields) | {
+        "id": "%1",
+        "pid": 10,
+        "options": {options.WATCH: request, options.HOST: ""},
+    }
     return Pane(**values)
 
 

@@ -44,6 +44,8 @@ def command(target: str | None, host: str, state: str, argv: tuple[str, ...], **
         if target or (Tmux.from_environment() and not isinstance(error, NoHostError)):
             raise
         return _one_frame(settings, state)
+    if host:
+        actions.name_host(tmux, pane, host)
     return _follow(tmux, pane, flags, settings.accessibility.screen_reader_mode or not sys.stdout.isatty())
 
 

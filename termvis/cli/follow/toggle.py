@@ -6,9 +6,11 @@ from termvis.cli.follow import actions
 
 @click.command("toggle")
 @parameters.target
-def command(target: str | None) -> None:
+@parameters.host
+def command(target: str | None, host: str) -> None:
     """Open or close the rail beside a pane: this one, unless -t names another.
 
-    Whatever runs there is watched from then on, and its soul lives on while the rail is closed.
+    Whatever runs there is watched from then on, and its soul lives on while the rail is closed. A --host that is new
+    for the pane leaves an open rail open.
     """
-    actions.toggle(target)
+    actions.toggle(target, host)

@@ -56,8 +56,10 @@ class PaneMethods:
     async def diff(self, _: Peer, params: Json) -> Json:
         from termvis.sidecar.api.turn_diff import turn_diff
 
-        source = (await self._watch(params)).source(WorkTreeSource)
-        if source is None:
+        watch = await self._watch(params)
+        if watch.soul.place:
+            raise TermvisError(f"the host's files are behind {watch.soul.place}; run `git diff` there")
+        if (source := watch.source(WorkTreeSource)) is None:
             raise RpcError(NO_HOST, "the host has gone, and its changes are no longer kept; use `git diff`")
         return await turn_diff(source)
 
@@ -79,6 +81,8 @@ class PaneMethods:
         await self._watcher.refresh()
         watch = self._watcher.departed.get(_text(params, "pane") or "") or await self._watch(params)
         notes = [note for source in watch.sources for note in source.notes()]
+        if place := watch.soul.place:
+            notes.append(f"The host is behind {place}, so only its screen is read: no log and no work tree.")
         notes += filter(None, [self._souls.problem_of(watch.soul)])
         why = explanation(watch.observer.screen, watch.soul.engine, self._souls.clock())
         return why | {

@@ -1,7 +1,6 @@
 """Following every watched host, and sending its notices unless the user is looking at it."""
 
 import asyncio
-import os
 import time
 from typing import TYPE_CHECKING
 
@@ -78,8 +77,13 @@ class Notices:
         pane = survey.panes.get(soul.pane or "")
         if pane is None or self._souls.muted or survey.is_looked_at(pane.id):
             return
-        sentence = words if is_whole else f"{os.path.basename(soul.folder) or '/'} ({host.name}): {words}"
-        variables = {"EVENT": event, "HOST": host.name, "PROJECT": soul.folder, "VERDICT": host.verdict or ""}
+        sentence = words if is_whole else f"{soul.project} ({host.name}): {words}"
+        variables = {
+            "EVENT": event,
+            "HOST": host.name,
+            "PROJECT": soul.place or soul.folder,
+            "VERDICT": host.verdict or "",
+        }
         notice = Notice(pane.id, command_excerpt(f"[{pane.place}] {sentence}", 160), variables)
         self.delivery.send(notice, soul.settings.notify, survey.clients)
 

@@ -171,7 +171,7 @@ class Souls:
             self.muted,
             bool(soul.recorders),
             soul.assessment.review,
-            project=views.project(soul.folder),
+            project=views.project(soul),
             place=views.label(pane.place, 40) if pane else "",
             evidence=views.evidence(soul.assessment),
             events=soul.events,

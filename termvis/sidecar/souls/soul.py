@@ -1,5 +1,6 @@
 """One soul as the sidecar holds it: its engine, its settings, and those who follow it."""
 
+import os
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ class Soul:
     pane: str | None = None
     born: float = 0.0
     folder: str = "/"
+    place: str = ""  # of a host behind a relay, which has no folder here
     viewers: list[Viewer] = field(default_factory=list)
     recorders: list[Callable[[str, bytes], None]] = field(default_factory=list)  # told what happens in its pane
     files: Loaded = field(default_factory=lambda: Loaded({}, [], []))
@@ -45,6 +47,10 @@ class Soul:
     events: tuple[Event, ...] = ()  # the latest, as a rail shows them
     last_said: Says | None = None
     history: deque[SignalEvent | Says] = field(default_factory=lambda: deque(maxlen=HISTORY))
+
+    @property
+    def project(self) -> str:
+        return self.place or os.path.basename(self.folder) or "/"
 
     def tell_recorders(self, what: str, data: bytes = b"") -> None:
         for tell in self.recorders:

@@ -1,6 +1,5 @@
 """The parts of a View, and sending one to a viewer, but only if a person could tell it from the last."""
 
-import os
 from dataclasses import fields
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -31,8 +30,8 @@ class Hosts(NamedTuple):
         return listed, max(0, self.total - 1 - len(listed))
 
 
-def project(folder: str) -> str:
-    return label(os.path.basename(folder) or "/")
+def project(soul: Soul) -> str:
+    return label(soul.project)
 
 
 def evidence(assessed: Assessment) -> Evidence:
@@ -52,7 +51,7 @@ def other(soul: Soul, pane: str, place: str, is_unseen: bool) -> Other:
         flags=host.flags if host.verdict else (),
     )
     branch = assessed.review.branch or ""
-    return Other(pane, label(place, 40), standing, project(soul.folder), branch, assessed.counts, is_unseen)
+    return Other(pane, label(place, 40), standing, project(soul), branch, assessed.counts, is_unseen)
 
 
 def send(viewer: Viewer, view: View) -> None:

@@ -11,7 +11,7 @@ from termvis.hosts.catalog import GENERIC
 from termvis.hosts.profile import Profiles
 from termvis.panes import options
 from termvis.panes.survey import Pane
-from termvis.session.report import Report
+from termvis.session.report import NewConversation, Report
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching.faults import Faults, time_limit
 from termvis.sidecar.watching.pipe import Pipe
@@ -21,6 +21,9 @@ from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, signal
 from termvis.sources.observer import Observer, Told
 from termvis.sources.registry import SOURCES
+from termvis.sources.screen.inner_status import InnerWindow, inner_window
+from termvis.sources.screen.recognition import may_have_past
+from termvis.sources.screen.source import SCREEN
 from termvis.sources.source import LiveSource, Subject
 from termvis.system.clock import Clock
 from termvis.system.processes import YOUNG_S, Processes, age
@@ -33,12 +36,19 @@ S = TypeVar("S", bound=LiveSource)
 
 class Watch:
     def __init__(
-        self, server: str, pane: Pane, souls: Souls, profiles: Profiles, clock: Clock, wake: Callable[[], None]
+        self,
+        server: str,
+        pane: Pane,
+        souls: Souls,
+        profiles: Profiles,
+        clock: Clock,
+        wake: Callable[[], None],
+        shown: str = "",
     ) -> None:
         self.pane, self._server, self._souls, self._profiles = pane, server, souls, profiles
         self._clock, self._wake = clock, wake
         self.soul = souls.create(pane.id, pane.id)
-        self.process = HostProcess(profiles)
+        self.process = HostProcess(profiles, shown)
         self.pipe = Pipe(pane.options[options.PIPE], self._on_output, self._on_pipe_closed)
         self.unseen = Unseen(has_result=bool(pane.options[options.UNSEEN]))
         self.faults = Faults(pane.id)
@@ -48,19 +58,20 @@ class Watch:
         self.is_closed = self._was_shown = self._awaits_survey = False
         self._looked_at = 0.0  # by the wall clock, like tmux's times
         self._must_look = True
+        self._has_host = self._may_live_on = False  # of what the observer follows
 
     @property
     def due(self) -> float:
         """On the steady clock."""
         if self.process.is_suspended or self._awaits_survey or self.observer.session.state is State.EXITED:
             return inf
-        return -inf if self._must_look else self.observer.due
+        return -inf if self._must_look else min(self.observer.due, self.process.shown.due)
 
     @property
     def is_abandoned(self) -> bool:
         """A shell with no host in it, whose rail has been closed or whose recording has ended."""
         process = self.process
-        is_bare_shell = process.is_shell and process.profile_name == GENERIC and process.request.pid == self.pane.pid
+        is_bare_shell = process.is_shell and not process.has_host and process.request.pid == self.pane.pid
         return is_bare_shell and self._was_shown and not (self._is_shown or self.soul.viewers)
 
     def source(self, kind: type[S]) -> S | None:
@@ -76,8 +87,8 @@ class Watch:
         if not self._follow_process(processes):
             return False
         self._was_shown |= self._is_shown
-        if pane.path and pane.path != self.soul.folder and self.process.is_shell:
-            self._souls.settle(self.soul, pane.path, self.soul.flags)
+        if self.process.is_shell:
+            self._follow_folder()
         screen = self.observer.screen
         if screen.profile is not self.process.profile:  # the user has edited it
             screen.profile, self._must_look, self.faults.latest = self.process.profile, True, ""
@@ -102,9 +113,19 @@ class Watch:
         self._must_look = self._awaits_survey = True
 
     def see(self, screen: Screen) -> None:
-        told = None
-        with self.faults.contained(f"the screen with the {self.process.profile_name} profile"), time_limit():
-            told = self.observer.see(screen, self._clock.steady())
+        told, process = None, self.process
+        window = inner_window(screen) if process.relay else InnerWindow(screen)
+        with self.faults.contained("which host the screen shows"), time_limit():
+            if process.see(window, self._clock.steady()):
+                self._may_live_on = process.may_live_on
+                self._switch()
+        if process.has_gone or process.shown.is_leaving:  # what a shell prints is not the host's
+            self.observer.screen.pause()
+            return
+        with self.faults.contained(f"the screen with the {process.profile_name} profile"), time_limit():
+            if self._is_remote and self.observer.screen.screen is None and self.observer.session.is_agent:
+                self._note_past(window.screen)
+            told = self.observer.see(window.screen, self._clock.steady())
         if told is None:
             self._must_look = self.observer.screen.give_up_profile()
         self._feel(told or self.observer.hear([], self._clock.steady()))
@@ -114,7 +135,7 @@ class Watch:
             for source in self.sources:
                 with self.faults.contained(source.name):
                     source.finish()
-            self._feel(self.observer.stop(State.EXITED, self._clock.steady()))
+            self._feel(self.observer.stop(State.EXITED, self._clock.steady(), self._may_live_on))
         else:
             self.hear([])
 
@@ -144,21 +165,40 @@ class Watch:
     def _is_shown(self) -> bool:
         return self.pane.id in self._souls.survey.rails or bool(self.soul.recorders)
 
+    @property
+    def _is_remote(self) -> bool:
+        return bool(self.soul.place)
+
     def _follow_process(self, processes: Processes) -> bool:
         had_host, was_suspended = bool(self.process.request.pid), self.process.is_suspended
+        self._may_live_on = self.process.may_live_on
         sighting = self.process.follow(self.pane, processes)
         if sighting is Sighting.LAUNCHED:
             self._begin(had_host)
             return not self.pane.dead and processes.get(self.process.request.pid) is not None
         if sighting is Sighting.SWITCHED:
-            if self.observer.screen.profile.name != GENERIC:
-                self.end()
-            self._observe(announce=self.process.is_shell and self.process.profile_name != GENERIC)
+            self._switch()
         elif self.process.is_suspended != was_suspended:
             self._must_look = True
             if self.process.is_suspended:
                 self._feel(self.observer.stop(State.IDLE, self._clock.steady()))
         return sighting is not Sighting.GONE
+
+    def _switch(self) -> None:
+        process = self.process
+        if self._has_host:
+            self.end()
+        if not process.has_gone:
+            self._follow_folder()
+            self._observe(announce=process.has_host and (process.is_shell or process.relay is not None))
+
+    def _follow_folder(self) -> None:
+        if (folder := self.process.folder or self.pane.path) and folder != self.soul.folder:
+            self._souls.settle(self.soul, folder, self.soul.flags)
+
+    def _note_past(self, screen: Screen) -> None:
+        if may_have_past(screen, self.process.profile):
+            self.hear([Report(SCREEN, self._clock.wall(), NewConversation(has_past=True))])
 
     def _begin(self, had_host: bool) -> None:
         if had_host:
@@ -166,7 +206,7 @@ class Watch:
         state, since = self.pane.options[options.STATE], self.pane.options[options.SINCE]
         # A host that an earlier sidecar had announced has not just started.
         is_new = had_host or state in ("", State.EXITED)
-        self._souls.settle(self.soul, self.pane.path or "/", self.pane.flags)
+        self._souls.settle(self.soul, self.process.folder or self.pane.path or "/", self.pane.flags)
         self._observe(announce=is_new)
         if not is_new and state in set(State) and since.isdecimal():
             self.observer.resume(State(state), min(int(since), self._clock.wall()), self._clock.steady())
@@ -177,13 +217,17 @@ class Watch:
         earlier, profile, now = self.observer.screen, self.process.profile, self._clock.steady()
         self.observer = Observer(profile, self._profiles[GENERIC], self.process.name, now, self._clock.to_wall)
         self.observer.screen.general.child_age = lambda: Processes().youngest_age(self.process.pid)
+        self._has_host, self._may_live_on = self.process.has_host, False
+        self.soul.place = self.process.relay.place if self.process.relay else ""
         if earlier.profile.name == GENERIC:  # a host may report before we know what it is
             self.observer.screen.reports = earlier.reports
         first_row = self.pane.options[options.FIRST_ROW] if announce and not self.process.is_shell else ""
-        if first_row.isdecimal() or age(self.process.pid) < YOUNG_S:
+        is_joined = self._is_remote and self._has_host  # a new relay may lead to an old session
+        if not is_joined and (first_row.isdecimal() or age(self.process.pid) < YOUNG_S):
             self.observer.screen.begin_at_launch(int(first_row) if first_row.isdecimal() else None)
         self._close_sources()
-        self.sources, self._must_look = [kind(self.hear, self._clock.wall) for kind in SOURCES], True
+        kinds = (kind for kind in SOURCES if not (kind.reads_this_machine and self._is_remote))
+        self.sources, self._must_look = [kind(self.hear, self._clock.wall) for kind in kinds], True
         self._feel(Told([signal(Kind.SESSION_START, self._clock.wall(), host=profile.name)] if announce else [], {}))
 
     def _close_sources(self) -> None:
@@ -202,7 +246,7 @@ class Watch:
         """Pass what has changed on to the soul and the sources."""
         soul, host = self.soul, replace(self.observer.context, server=self._server, pane=self.pane.id)
         soul.fault = self.faults.latest
-        self.observer.configure(soul.folder, soul.settings.checks.commands)
+        self.observer.configure("" if self._is_remote else soul.folder, soul.settings.checks.commands)
         has_changed = bool(told.signals) or (soul.engine.host, soul.assessment) != (host, self.observer.assessment)
         if has_changed:
             soul.engine.host, soul.assessment = host, self.observer.assessment

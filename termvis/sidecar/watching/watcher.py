@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
 
-from termvis.hosts.catalog import GENERIC
 from termvis.hosts.profile import Profiles
 from termvis.panes import capture, options, pipe, survey, tmux_hooks, wakeup
 from termvis.panes.release import release_pane, release_shell
@@ -19,9 +18,10 @@ from termvis.sidecar.api.raw_socket import readable
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching import host_list, publish
 from termvis.sidecar.watching.auto_rails import AutoRails
+from termvis.sidecar.watching.discovery import Discovery
 from termvis.sidecar.watching.faults import time_limit
 from termvis.sidecar.watching.pipe import Owner
-from termvis.sidecar.watching.process import find_host, is_from_pane
+from termvis.sidecar.watching.process import is_from_pane
 from termvis.sidecar.watching.rail_placement import RailPlacement
 from termvis.sidecar.watching.watch import Watch
 from termvis.soul_bios.context import State
@@ -50,6 +50,8 @@ class Watcher:
         self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
         self._rails = RailPlacement(tmux, souls, clock.steady)
         self._auto_rails = AutoRails(tmux, souls, clock.steady)
+        self._discovery = Discovery(profiles, self._tolerate)
+        self._reads_relays = False  # until the settings have been read
         self._survey_at = -inf
         self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
@@ -91,6 +93,10 @@ class Watcher:
                 os.kill(watch.process.request.pid, 0)
             except (ProcessLookupError, PermissionError):
                 self.survey_soon()
+
+    def follow_settings(self) -> None:
+        self._reads_relays, self._scanned_at = self.souls.user_settings.security.relay_panes, 0
+        self.survey_soon()  # a rail may have to move, too
 
     def wake(self) -> None:
         if self._alarm and not self._alarm.done():
@@ -165,21 +171,27 @@ class Watcher:
         if processes.is_slow:
             await asyncio.to_thread(processes.get, os.getpid())
         self._scanned_at = int(self._clock.wall()) - 1 if self._plugin_loaded else 0
-        for pane in found.panes.values():
-            # A host that starts prints something. Panes without one are never captured.
-            may_have_host = self._plugin_loaded and pane.activity >= scanned_at and not pane.rail_of
-            if pane.id not in self.watches and (
-                pane.options[options.WATCH] or (may_have_host and find_host(pane, processes, self.profiles))
-            ):
-                self.watches[pane.id] = Watch(self.tmux.socket, pane, self.souls, self.profiles, self._clock, self.wake)
+        unwatched = [pane for pane in found.panes.values() if pane.id not in self.watches]
+        # A host that starts prints something.
+        active = (pane for pane in unwatched if self._plugin_loaded and pane.activity >= scanned_at)
+        unasked = (pane for pane in active if not (pane.rail_of or pane.options[options.WATCH]))
+        hosts = await self._discovery.find(unasked, processes, self._reads_relays)
+        for pane in unwatched:
+            if pane.options[options.WATCH] or pane.id in hosts:
+                parts = self.souls, self.profiles, self._clock, self.wake
+                self.watches[pane.id] = Watch(self.tmux.socket, pane, *parts, hosts.get(pane.id, ""))
         for pane_id, watch in list(self.watches.items()):
             if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
                 await self._let_go(watch)
                 self._scanned_at = 0  # another host may be there already
-            elif not (watch.process.was_asked_for or self._plugin_loaded):
+            elif not self._is_wanted(watch):
                 self.watches.pop(pane_id).close()
             elif watch.is_abandoned:
                 await self._leave(watch)
+
+    def _is_wanted(self, watch: Watch) -> bool:
+        is_allowed = self._reads_relays or not watch.process.was_found_by_screen
+        return watch.process.was_asked_for or (self._plugin_loaded and is_allowed)
 
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
         for watch in watches:
@@ -197,7 +209,7 @@ class Watcher:
     async def _let_go(self, watch: Watch) -> None:
         pane = watch.pane
         is_there = pane.id in self.souls.survey.panes
-        if watch.process.profile_name == GENERIC and is_there and watch.soul.engine.host.state is not State.EXITED:
+        if not watch.process.has_host and is_there and watch.soul.engine.host.state is not State.EXITED:
             await self._look([watch], last=True)  # a build prints its summary and exits
         watch.end()
         if is_there and watch.awaits_verdict:

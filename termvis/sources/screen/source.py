@@ -78,6 +78,10 @@ class ScreenSource:
         """The host has only just started, at this row if that is known, so what it shows is no history."""
         self._conversation.has_just_started, self._plain.first_row = True, first_row
 
+    def pause(self) -> None:
+        """Until more output comes, the screen is not the host's."""
+        self._recheck_at = inf
+
     def give_up_profile(self) -> bool:
         """After a fault, the generic profile reads the screen. False if it did so already."""
         self._recheck_at, self._broken = inf, self.profile

@@ -1,0 +1,56 @@
+"""The status line of an inner tmux or screen, which stands above or below what its window shows."""
+
+from typing import NamedTuple
+
+from termvis.data.screen import Screen
+from termvis.hosts.tables import compiled
+
+#: tmux's own `[work] 0:claude*`, and screen's `0*$ claude`.
+_WINDOW_LIST = r"^\[[^\]]{1,40}\] ?<?\d+:\S|(?:^| )\d+\*[$!@]* \S"
+#: A themed one is a coloured bar with a window's number, a clock or a Powerline arrow in it.
+_THEMED = r"\b\d\d:\d\d\b|(?:^| )\d{1,2}(?::| {1,2})[^\W\d]|[\ue0b0-\ue0bf]"
+#: tmux shows the start of its pane's title there, and by default does not pass it on.
+_TITLE = r'"(.{0,21})" \d\d:\d\d '
+_CURRENT = r"\b(\d+)(?::\S*)?\*"
+#: With `status 2`, or one tmux inside another.
+_MAX_ROWS = 2
+
+
+class InnerWindow(NamedTuple):
+    screen: Screen  # of the same size, with blank rows at the bottom in place of the status line
+    number: str | None = None  # None with no status line, and empty if that does not say
+
+
+def inner_window(screen: Screen) -> InnerWindow:
+    height = len(screen.lines)
+    if not screen.alternate or height <= 2 * _MAX_ROWS:
+        return InnerWindow(screen)
+    top, bottom = _count(screen, range(_MAX_ROWS)), _count(screen, range(height - 1, height - 1 - _MAX_ROWS, -1))
+    if not top + bottom:
+        return InnerWindow(screen)
+    status = "\n".join(screen.lines[:top] + screen.lines[height - bottom :])
+    title, current = compiled(_TITLE).search(status), compiled(_CURRENT).search(status)
+    shown = screen._replace(
+        lines=screen.lines[top : height - bottom] + ("",) * (top + bottom),
+        title=title[1].strip() if title else screen.title,
+        cursor_y=max(0, screen.cursor_y - top),
+        read_styles=lambda row: screen.styles(row + top) if row + top < height - bottom else (),
+    )
+    return InnerWindow(shown, current[1] if current else "")
+
+
+def _count(screen: Screen, rows: range) -> int:
+    return next((count for count, row in enumerate(rows) if not _is_status(screen, row, row + rows.step)), len(rows))
+
+
+def _is_status(screen: Screen, row: int, inner_row: int) -> bool:
+    line = screen.lines[row]
+    if compiled(_WINDOW_LIST).search(line):
+        return True
+    if not compiled(_THEMED).search(line):
+        return False
+    styles = screen.styles(row)
+    # A host may paint all of its screen, so the bar must differ from the row beside it.
+    beside = {(style.bg, style.reverse) for style in screen.styles(inner_row)[:1]}
+    is_painted = all(style.bg is not None or style.reverse for style in (styles[0], styles[len(line) // 2]))
+    return is_painted and (styles[0].bg, styles[0].reverse) not in beside
