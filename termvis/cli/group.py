@@ -44,7 +44,7 @@ SECTIONS = {
         "hook": "Take one hook payload from a host.",
     },
     "Set up": {
-        "setup": "Choose the language, the character and a model.",
+        "setup": "Set up the tmux plugin, notices, the character and a model.",
         "settings": "Show or change the settings.",
         "doctor": "Check tmux, the terminal, the hosts and the sidecar.",
         "schema": "Print the JSON Schema of the configuration.",

@@ -160,6 +160,12 @@ class Survey:
         return any(client.focused and client.pane in (pane_id, rail and rail.id) for client in self.clients)
 
 
+def global_option(tmux: Tmux, name: str) -> str:
+    """Its value as it was set, or "" if it is not."""
+    probe, _, value = tmux.run(["display-message", "-p", _VARIABLE], ["show-options", "-gqv", name]).partition("\n")
+    return (value if probe == _VARIABLE else re.sub(_ADDED_BACKSLASH, "", value)).removesuffix("\n")
+
+
 def resolve(tmux: Tmux, target: str | None) -> str:
     """The id of the pane that a tmux target names; by default, the caller's."""
     target = target or os.environ.get("TMUX_PANE")

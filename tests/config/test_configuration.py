@@ -130,7 +130,7 @@ def test_setup_then_settings(termvis):
 
 
 def test_setup_asks_for_the_language_first_and_previews_the_character(termvis):
-    done = termvis("setup", input="zh\nwarm-scout\ny\n小狐\n\nn\n", OPENAI_API_KEY="dummy")
+    done = termvis("setup", input="zh\nn\nn\nwarm-scout\ny\n小狐\n\ny\n", OPENAI_API_KEY="dummy")
     assert done.stdout.startswith("Language")
     assert all(part in done.stdout for part in ("角色", "╭", "OPENAI_API_KEY"))
     settings = from_json(load("/").values)
@@ -138,7 +138,7 @@ def test_setup_asks_for_the_language_first_and_previews_the_character(termvis):
 
 
 def test_accepting_every_default_in_setup_outranks_no_project(termvis, home):
-    assert termvis("setup", input="\n" * 6).returncode == 0
+    assert termvis("setup", input="\n" * 6 + "n\n" + "\n" * 5).returncode == 0
     (home / "termvis.config.json").write_text('{"ui": {"language": "ja"}, "life.soul.persona.name": "Ada"}')
     settings = from_json(load(str(home)).values)
     assert (settings.ui.language, settings.life.soul.persona.name) == ("ja", "Ada")
@@ -151,7 +151,8 @@ def test_a_plugin_line_whose_installation_is_gone_is_noticed_and_replaced(termvi
         dead = f"{tmux_conf.plugin_line()} # keys\nrun ~/gone/termvis.tmux"
     (home / ".tmux.conf").write_text(f"set -g mouse on\n{dead}\nset -g base-index 1\n")
     assert "an installation that is gone" in termvis("doctor").stdout
-    termvis("setup", input="\n" * 5 + "y\n")
+    asked = termvis("setup", input="\ny\nn\noff\nn\n" + "\n" * 5).stdout
+    assert all(f"- {line}" in asked for line in dead.splitlines())
     *own, ours = (home / ".tmux.conf").read_text().splitlines()
     assert (own, sys.prefix in ours) == (["set -g mouse on", "set -g base-index 1"], True)
     assert termvis("doctor", "--strict").returncode == 0

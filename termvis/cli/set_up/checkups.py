@@ -63,7 +63,7 @@ def _tmux() -> Iterator[Finding]:
 
 
 def _plugin() -> Iterator[Finding]:
-    if tmux_conf.has_dead_line():
+    if tmux_conf.dead_lines():
         fix = f"replace its line with: {tmux_conf.plugin_line()}"
         yield Finding("plugin", "warn", f"{tmux_conf.path()} loads it from an installation that is gone", fix)
     elif tmux_conf.loads_plugin():

@@ -18,7 +18,11 @@ def command(action: str) -> None:
     tmux = Tmux.current()
     if action == "unload":
         loading.unload(tmux)
-        return
+    else:
+        load_plugin(tmux)
+
+
+def load_plugin(tmux: Tmux) -> None:
     problems = loading.load(tmux)
     ensure_running(tmux)
     for problem in problems:

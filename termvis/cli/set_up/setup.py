@@ -1,3 +1,4 @@
+import json
 import os
 import time
 from typing import get_args
@@ -8,12 +9,13 @@ from termvis.cli import parameters
 from termvis.cli.follow import actions
 from termvis.cli.set_up import setting_options
 from termvis.cli.set_up.setup_words import ASK_LANGUAGE, LANGUAGES, WORDS
+from termvis.cli.set_up.tmux_setup import TmuxSetup
 from termvis.config import edit, providers
-from termvis.config.load import load
+from termvis.config.check import check_flags
+from termvis.config.load import load, user_file
 from termvis.config.settings import Archetype, Provider, Settings, from_json
+from termvis.config.values import Values
 from termvis.errors import TermvisError
-from termvis.panes.plugin import tmux_conf
-from termvis.panes.tmux import Tmux
 
 Answers = dict[str, str | None]
 
@@ -22,22 +24,31 @@ Answers = dict[str, str | None]
 @click.option("--yes", "-y", is_flag=True, help="Ask nothing: take the options, and leave the rest as it is.")
 @setting_options.options
 def command(yes: bool, **given: str | None) -> None:
-    """Choose the language, the character and, if you want speech, a model.
+    """Set up the tmux plugin, notices, the character and, if you want speech, a model.
 
-    Nothing leaves this machine until you name a provider.
+    It shows each change, and makes none until the last question is answered. With --yes it leaves tmux.conf alone. No
+    model is called until you name a provider.
     """
-    before = from_json(load("/").values)
-    wizard = _Wizard(given, before)
+    wizard = _Wizard(given, from_json(load("/").values))
+    tmux = TmuxSetup(wizard.say)
     try:
         if not yes:
+            wizard.ask_language()
+            tmux.ask()
             wizard.ask()
+        changes = tmux.settings | setting_options.changes(wizard.changed())
+        wizard.show(changes)
+        if changes and not yes:
+            click.confirm(wizard.say("save_it"), default=True, abort=True)
     except click.Abort:
         raise TermvisError(wizard.say("stopped")) from None
-    click.echo(wizard.say("saved", path=edit.save(setting_options.changes(wizard.changed()))))
+    click.echo(wizard.say("saved", path=edit.save(changes)))
+    tmux.apply()
     actions.share_keys()
     wizard.mention_keys(from_json(load("/").values))
-    wizard.offer_plugin(ask=not yes)
-    click.echo(wizard.say("next"))
+    if yes:
+        tmux.show_plugin_line()
+    tmux.name_keys()
 
 
 class _Wizard:
@@ -54,9 +65,12 @@ class _Wizard:
     def say(self, key: str, **values: str) -> str:
         return WORDS[key][LANGUAGES.index(self._answers["language"] or self._before.ui.language)].format(**values)
 
+    def ask_language(self) -> None:
+        self._ask("language", ASK_LANGUAGE, self._before.ui.language, LANGUAGES)
+
     def ask(self) -> None:
         persona, llm = self._before.life.soul.persona, self._before.cognition.llm
-        self._ask("language", ASK_LANGUAGE, self._before.ui.language, LANGUAGES)
+        click.echo()
         while self._answers["archetype"] is None:
             self._ask("archetype", self.say("archetype"), persona.archetype, get_args(Archetype))
             self._preview()
@@ -85,16 +99,14 @@ class _Wizard:
             if variable and not os.environ.get(variable):
                 click.echo(self.say("key_missing", variable=variable))
 
-    def offer_plugin(self, ask: bool) -> None:
-        if tmux_conf.loads_plugin():
-            return
-        click.echo(f"{self.say('plugin', path=tmux_conf.path())}\n  {tmux_conf.plugin_line()}")
-        try:
-            wanted = ask and click.confirm(self.say("add_it"), default=False)
-        except click.Abort:
-            return  # the settings are saved, and this was optional
-        if wanted:
-            tmux_conf.add_plugin(Tmux.from_environment())
+    def show(self, changes: Values) -> None:
+        """Checked first, so that a key which was pasted in place of its variable's name is not echoed."""
+        checked = check_flags(changes)
+        if changes:
+            click.echo("\n" + self.say("changes", path=user_file()))
+        for key in changes:
+            value = json.dumps(checked[key], ensure_ascii=False) if key in checked else self.say("default")
+            click.echo(f"  {key} = {value}")
 
     def _ask(self, key: str, question: str, default: str, among: tuple[str, ...] = ()) -> None:
         if self._answers[key] is None:

@@ -2,6 +2,7 @@
 
 import sys
 
+from termvis.panes.survey import global_option
 from termvis.panes.tmux import Tmux, quoted
 
 #: After the prefix. `@termvis-ACTION-key` changes one, and "none" leaves it unbound.
@@ -13,8 +14,25 @@ def shell_command(*arguments: str) -> str:
     return quoted(sys.executable, "-P", "-m", KEY_MODULE, *arguments)
 
 
+def bound(tmux: Tmux) -> dict[str, str]:
+    """The key of each action that has one."""
+    return {action: key for action in DEFAULT_KEYS if (key := wanted(tmux, action)) and _is_bound(tmux, action)}
+
+
 def unbound(tmux: Tmux) -> list[str]:
     """The actions that should have a key, and have none."""
-    ours = [line for line in tmux.run(["list-keys"]).splitlines() if KEY_MODULE in line]
-    missing = [action for action in DEFAULT_KEYS if not any(quoted(action) in line for line in ours)]
-    return [one for one in missing if tmux.run(["show-options", "-gqv", f"@termvis-{one}-key"]).lower() != "none\n"]
+    return [action for action in DEFAULT_KEYS if wanted(tmux, action) and not _is_bound(tmux, action)]
+
+
+def wanted(tmux: Tmux, action: str) -> str:
+    """The user's choice or ours; "" if they want no key."""
+    key = global_option(tmux, option(action)) or DEFAULT_KEYS[action]
+    return "" if key.lower() == "none" else key
+
+
+def option(action: str) -> str:
+    return f"@termvis-{action}-key"
+
+
+def _is_bound(tmux: Tmux, action: str) -> bool:
+    return any(KEY_MODULE in line and quoted(action) in line for line in tmux.run(["list-keys"]).splitlines())

@@ -1,4 +1,4 @@
-"""The tmux plugin: its keys, and the option that has the sidecar look for hosts."""
+"""The tmux plugin: its keys, its marks, and the option that has the sidecar look for hosts."""
 
 import re
 import shlex
@@ -6,7 +6,9 @@ import shlex
 import libtmux
 
 from termvis.panes import options, wakeup
+from termvis.panes.plugin import keys, marks
 from termvis.panes.plugin.keys import DEFAULT_KEYS, KEY_MODULE, shell_command
+from termvis.panes.survey import global_option
 from termvis.panes.tmux import Tmux, argument, literal
 
 _SPELLING_TABLE = "termvis-spelling"
@@ -16,10 +18,9 @@ def load(tmux: Tmux) -> list[str]:
     """Returns what it could not bind."""
     server, problems = libtmux.Server(socket_path=tmux.socket), []
     _unbind(server)
-    for action, default in DEFAULT_KEYS.items():
-        option = f"@termvis-{action}-key"
-        key = "".join(server.cmd("show-options", "-gqv", option).stdout) or default
-        if key.lower() == "none":
+    for action in DEFAULT_KEYS:
+        option, key = keys.option(action), keys.wanted(tmux, action)
+        if not key:
             continue
         shell = literal(shell_command(action)) + " #{pane_id} #{q:client_name}"
         if (spelt := _spelling(server, key)) is None:
@@ -28,6 +29,7 @@ def load(tmux: Tmux) -> list[str]:
             problems.append(f"prefix {key} is taken; choose a key for {action} with `set -g {option} KEY`")
         else:
             server.cmd("bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", shell)
+    (marks.add if global_option(tmux, marks.OPTION) == "on" else marks.remove)(tmux)
     server.cmd("set-option", "-g", options.PLUGIN, "on", ";", *wakeup.RING)
     return problems
 
@@ -35,6 +37,7 @@ def load(tmux: Tmux) -> list[str]:
 def unload(tmux: Tmux) -> None:
     server = libtmux.Server(socket_path=tmux.socket)
     _unbind(server)
+    marks.remove(tmux)
     server.cmd("set-option", "-gu", options.PLUGIN, ";", *wakeup.RING)
 
 

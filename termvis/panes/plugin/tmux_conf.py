@@ -1,11 +1,13 @@
-"""The line in the user's tmux.conf that loads the plugin."""
+"""Our lines in the user's tmux.conf: the one that loads the plugin, and a few options."""
 
 import os
 import re
 import shlex
 import sys
 
-from termvis.panes.tmux import Tmux, literal
+from termvis.panes import options
+from termvis.panes.plugin import marks
+from termvis.panes.tmux import literal
 from termvis.system import files, paths
 
 _ARGUMENTS = ["-P", "-m", "termvis", "plugin", "load"]
@@ -25,17 +27,31 @@ def loads_plugin() -> bool:
     return bool(re.search(r"(?m)^[^#\n]*(termvis\.tmux|@plugin.*termvis)|^(?![ \t]*#).*termvis plugin load", text))
 
 
-def has_dead_line() -> bool:
-    """One for an installation that is gone."""
-    return _without_dead_lines(text := _text()) != text
+def option_line(name: str) -> str:
+    return f"set -g {name} on"
 
 
-def add_plugin(running: Tmux | None) -> None:
-    text = _without_dead_lines(_text())
+def sets(name: str) -> bool:
+    """To whatever value: `off` is the user's choice too."""
+    return bool(re.search(rf"(?m)^[^#\n]*\s{name}\s", _text()))
+
+
+def has_marks() -> bool:
+    return sets(marks.OPTION) or bool(re.search(rf"(?m)^(?![ \t]*#).*({options.STATUS}|{options.TAB})", _text()))
+
+
+def dead_lines() -> list[str]:
+    """Those for an installation that is gone."""
+    return list(filter(_is_dead, _text().splitlines()))
+
+
+def add(turned_on: list[str], plugin: bool) -> None:
+    """The plugin reads its options as it loads, so where an earlier line loads it, they go to the top."""
+    text, lines = _text(), "".join(f"{option_line(name)}\n" for name in turned_on)
+    if plugin:
+        text, lines = _without_dead_lines(text), f"{lines}{plugin_line()}\n"
     line_end = "\n" if text and not text.endswith("\n") else ""
-    files.write_text(path(), f"{text}{line_end}{plugin_line()}\n")
-    if running:
-        running.run(["run-shell", "-b", _loader()])
+    files.write_text(path(), lines + text if loads_plugin() else text + line_end + lines)
 
 
 def _loader() -> str:
