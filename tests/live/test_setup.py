@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import signal
 import string
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,6 +13,7 @@ from termvis.cli.set_up.setup_words import WORDS
 from termvis.config.load import load, user_file
 from termvis.panes.plugin import tmux_conf
 from tests.live.test_all_day import IDLE, WORKING
+from tests.live.test_verdicts import Agent
 from tests.tmux_server import TERMVIS, Terminal, environment, until
 
 #: So that no test raises a notice on the desktop of this machine.
@@ -94,12 +97,7 @@ def test_the_recipe_for_a_phone_posts_the_verdict(tmux):
         Path(user_file()).write_text(json.dumps(local))
         tmux.termvis("setup", input="\nn\nn\nn\n\n\n" + "\n" * 4)
         assert posts == [("termvis ", "This is how an agent will call you.")]
-        host = tmux.puppet("termvis", "run", "--", name="claude")
-        host.paint(IDLE)
-        host.reaches("idle")
-        host.paint(WORKING)
-        host.reaches("working")
-        host.order("exit", 1)
+        os.kill(Agent(tmux, TERMVIS, "run", "--").add("❯ go on").host.pid, signal.SIGKILL)
         until(lambda: posts[1:])
         server.shutdown()
     assert (posts[1][0], "(claude)" in posts[1][1]) == ("claude crashed", True)
