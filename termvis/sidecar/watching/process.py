@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 from enum import Enum, auto
-from typing import Literal
+from math import inf
 
 from termvis.data.text import excerpt
 from termvis.hosts.catalog import GENERIC
@@ -92,7 +92,12 @@ class HostProcess:
     @property
     def may_live_on(self) -> bool:
         """If it goes now, it may only have gone out of sight."""
-        return self.shown.may_live_on or bool(self.relay and self.relay.is_multiplexer)
+        return (self.goes_by_screen and self.shown.may_live_on) or bool(self.relay and self.relay.is_multiplexer)
+
+    @property
+    def due(self) -> float:
+        """When the same screen will mean that the host has gone."""
+        return self.shown.due if self.goes_by_screen else inf
 
     @property
     def has_gone(self) -> bool:
@@ -102,15 +107,18 @@ class HostProcess:
         request, is_new = Request.parse(pane.options[options.WATCH]), False
         self.was_asked_for |= request is not None
         if not self.request.pid or (request and request.pid not in (0, self.request.pid)):
-            is_new = self._begin(request or Request(), pane, processes)
+            self._begin(request or Request(), pane, processes)
+            is_new = True
         elif request and request.host not in ("", self.request.host):
             self.request = self.request._replace(host=request.host)
             self.shown = ShownHost(self._profiles, request.host)
         if pane.dead or self.has_gone or (process := processes.get(self.request.pid)) is None:
             return Sighting.LAUNCHED if is_new else Sighting.GONE
         self.is_suspended = process.status == "T"
+        self._is_at_a_shell = self.is_shell and is_bare_shell(processes.arguments(process.pid))
         if self.is_suspended and not self.was_asked_for and self._look_up(pane, processes).host:
-            is_new, self.is_suspended = self._begin(Request(), pane, processes), False
+            self._begin(Request(), pane, processes)
+            is_new, self.is_suspended = True, False
         elif self._front.host and not (self.is_shell or self._front.is_script):
             if self._front.folder and pane.pid not in processes.ancestry(self.pid):
                 return Sighting.GONE  # its wrapper has died, and has left it without a screen
@@ -141,12 +149,14 @@ class HostProcess:
 
     def _decide(self) -> bool:
         """Returns whether the host, or its place, is another than before."""
+        if self.has_gone:  # it keeps its name, for a row that outlives it
+            return True
         named = self.shown.name if self.goes_by_screen else self.request.host
         self.profile_name = named if named in self._profiles else self._front.host or GENERIC
         told, self._told = self._told, (self.profile_name, self.name, self.has_host, self.relay)
         return told != self._told
 
-    def _begin(self, request: Request, pane: Pane, processes: Processes) -> Literal[True]:
+    def _begin(self, request: Request, pane: Pane, processes: Processes) -> None:
         if self.request.pid:
             self._ends_with_shown = False
         shown = self.shown.name if self._ends_with_shown else ""
@@ -161,15 +171,10 @@ class HostProcess:
                 request = Request(pane.pid, request.host, name)
         elif not self.request.pid and pane.options[options.HOST] != GENERIC:
             shown = pane.options[options.HOST]  # as an earlier sidecar saw it
-        self.request, self._front, self._is_at_a_shell = (
-            request,
-            Foreground(),
-            is_bare_shell(processes.arguments(request.pid)),
-        )
+        self.request, self._front = request, Foreground()
         self._follow_front(self._look_up(pane, processes))
         self.shown = ShownHost(self._profiles, request.host, shown if self._front.relay else "")
         self._decide()
-        return True
 
 
 def is_from_pane(sender: int, pane: int, other_panes: Collection[int], profile: Profile, processes: Processes) -> bool:

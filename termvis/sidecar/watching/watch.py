@@ -65,7 +65,7 @@ class Watch:
         """On the steady clock."""
         if self.process.is_suspended or self._awaits_survey or self.observer.session.state is State.EXITED:
             return inf
-        return -inf if self._must_look else min(self.observer.due, self.process.shown.due)
+        return -inf if self._must_look else min(self.observer.due, self.process.due)
 
     @property
     def is_abandoned(self) -> bool:
@@ -121,6 +121,7 @@ class Watch:
                 self._switch()
         if process.has_gone or process.shown.is_leaving:  # what a shell prints is not the host's
             self.observer.screen.pause()
+            self.hear([])
             return
         with self.faults.contained(f"the screen with the {process.profile_name} profile"), time_limit():
             if self._is_remote and self.observer.screen.screen is None and self.observer.session.is_agent:
