@@ -54,7 +54,7 @@ def test_the_sidecar_outlives_its_doorbell(tmux):
 
     def doorbells():
         listing = Processes(procfs=False)._listing
-        return [pid for pid, (process, line) in listing.items() if process.parent == sidecar and " wait" in line]
+        return [pid for pid, (process, line, _) in listing.items() if process.parent == sidecar and " wait" in line]
 
     (killed,) = until(doorbells)
     os.kill(killed, signal.SIGKILL)

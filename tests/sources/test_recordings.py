@@ -7,7 +7,7 @@ import pytest
 from tests.recorded import RECORDINGS, Recording
 
 HOSTS = ("claude", "codex", "copilot", "gemini", "opencode")
-GRACE_S, DIALOG_S, EVENT_WINDOW_S = 0.35, 0.2, 4.0
+EVENT_WINDOW_S = 4.0
 FAILURES = {"tool.failure", "host.error"}
 #: Where the screen alone does not say how a command did, or says it only much later.
 NEEDS_HOOKS = (
@@ -28,12 +28,7 @@ def near(signals, at, kind):
 def test_states_and_signals_are_the_labelled_ones(name, hooks):
     recording = Recording(name)
     changes = recording.changes(hooks)
-    for begin, end, label in recording.spans():
-        settled = begin + (DIALOG_S if label in ("approval", "question") else GRACE_S)
-        during = [one for one in changes if one.at <= settled][-1:] + [
-            one for one in changes if settled < one.at <= end
-        ]
-        assert {one.frame.host.state for one in during} == {label}, f"from {begin} s"
+    assert recording.wrong_spans(changes) == []
     signals = [signal for change in changes for signal in change.signals]
     if listed := [kind for _, kind in recording.marks("signal:")]:
         assert [signal.kind for signal in signals if not signal.kind.startswith(UNLISTED)] == listed

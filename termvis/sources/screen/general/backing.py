@@ -66,7 +66,7 @@ class Backing:
         if said == "unknown" and (self._has_taken_over or _leaves_it_to_us(own.profile)):
             return self._generic
         # What the profile has missed from its start, it cannot see the end of.
-        return self._against.get("unknown" if said == "idle" and self._spell == ("working", True) else said)
+        return self._generic if said == "idle" and self._spell == ("working", True) else self._against.get(said)
 
     @property
     def _has_taken_over(self) -> bool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from termvis.data.screen import Screen
 from termvis.hosts.tables import compiled
 
-#: Anything but letters, digits, box drawing and ASCII; and a bar that turns on its own.
-_GLYPH = r"[^\w\s\x00-\x7f─-╿…]|(?<!\S)[|/\\*+-](?!\S)|(?<=\w)\.{1,3}(?!\S)"
+#: Anything but letters, digits, box drawing and ASCII; a small bar in brackets; a stroke on its own; and trailing dots.
+_GLYPH = r"\[[ =#>*.-]{3,12}\]|[^\w\s\x00-\x7f─-╿…]|(?<!\S)[|/\\*+-](?!\S)|(?<=\w)\.{1,3}(?!\S)"
 _PICTURE = ("[⠀-⣿]{2}", "[▀-▟]{2}")
 #: What moves with work does so at least once a second, so two looks show it within this time.
 TICK_S = 1.3

@@ -14,6 +14,7 @@ from termvis.sources.screen.general.menus import live_menu, menu_keys
 OPENS_WITHIN_S = 1.5
 #: A server says where it listens among its last so many rows, and then rests for so long.
 SERVING_ROWS, SERVING_RESTS_S = 8, 1.0
+HEADING_ROWS = 5
 
 
 class Memory:
@@ -58,7 +59,8 @@ class Memory:
 
 
 def _is_repainted(old: Screen, new: Screen) -> bool:
-    """Its first row has a clock that has moved on, far above a hidden cursor."""
-    first, was = new.lines[0], old.lines[0]
-    is_in_place = old.scrolled == new.scrolled and first != was and words_of(first) == words_of(was)
-    return is_in_place and not new.cursor_shown and bool(compiled(r"\d:\d\d:\d\d").search(first)) and new.cursor_y > 4
+    """Only figures have changed in a heading that begins with a clock, far above a hidden cursor."""
+    before, after = old.lines[:HEADING_ROWS], new.lines[:HEADING_ROWS]
+    if new.cursor_shown or new.cursor_y < HEADING_ROWS or old.scrolled != new.scrolled or before == after:
+        return False
+    return bool(compiled(r"\d:\d\d:\d\d").search(after[0])) and [*map(words_of, before)] == [*map(words_of, after)]

@@ -9,7 +9,7 @@ from termvis.data.style import Style
 from termvis.hosts.tables import compiled
 from termvis.sources.screen.general import words
 from termvis.sources.screen.general.cells import Cell, bare, cells
-from termvis.sources.screen.general.input_box import last_written
+from termvis.sources.screen.general.input_box import input_row, last_written
 
 #: The most rows from one choice to the next, with a description between them.
 ROWS_APART = 6
@@ -40,6 +40,8 @@ class Menu(NamedTuple):
 
     @property
     def is_yes_or_no(self) -> bool:
+        if self.question and self.offers(words.OWN_ANSWER) and not self.offers(words.LEAVE):
+            return False
         if not (self.offers(words.YES, words.GO_ON) and self.offers(words.NO, words.TURN_BACK)):
             return self.offers(words.YES) and self.asks_leave and not self.offers(words.OWN_ANSWER)
         return self.offers(words.YES, words.NO) or bool(self.question)
@@ -81,12 +83,15 @@ def menu_keys(screen: Screen) -> str | None:
 
 
 def _lists(screen: Screen, rows: list[tuple[Cell, ...]], tried: set[Cell]) -> Iterator[list[Cell]]:
+    may_be_unmarked = menu_keys(screen) and input_row(screen) is None
     for row in reversed(rows):
         buttons = [cell for cell in row if cell.says(words.YES, words.GO_ON, words.NO, words.TURN_BACK)]
         if len(buttons) > 1:
             yield list(row[row.index(buttons[0]) : row.index(buttons[-1]) + 1])
         for cell in row:
-            if cell not in tried and not _is_a_heading(cell) and (cell.key or cell.mark or cell in buttons):
+            if cell in tried or _is_a_heading(cell):
+                continue
+            if cell.key or cell.mark or cell in buttons or (may_be_unmarked and _is_highlighted(screen, cell)):
                 yield [*reversed(list(_run(screen, rows, cell, -1))), cell, *_run(screen, rows, cell, 1)]
 
 
@@ -97,6 +102,8 @@ def _run(screen: Screen, rows: list[tuple[Cell, ...]], last: Cell, step: int) ->
         near = [cell for cell in rows[row] if abs(cell.start - last.start) <= 2 and bool(cell.key) == bool(last.key)]
         if last.number is not None:
             found = [cell for cell in near if cell.number == last.number + step]
+        elif not rows[row] and _is_framed(screen, last) and screen.lines[row] and row == last.row + step:
+            found = []  # a frame holds its choices together across a gap
         elif not rows[row] or rows[row][-1].start < last.start - 2:
             return
         else:
@@ -105,6 +112,11 @@ def _run(screen: Screen, rows: list[tuple[Cell, ...]], last: Cell, step: int) ->
         if found and not _is_a_heading(found[0]):
             yield (last := found[0])
         row += step
+
+
+def _is_highlighted(screen: Screen, cell: Cell) -> bool:
+    styles = screen.styles(cell.row)
+    return styles[cell.start].reverse or styles[cell.start].bg != styles[0].bg
 
 
 def _is_a_heading(cell: Cell) -> bool:
@@ -133,7 +145,9 @@ def _is_in_front(screen: Screen, menu: Menu) -> bool:
     if is_listing or compiled(words.FILTER_COUNT).search("\n".join(screen.lines)):
         return False
     if screen.cursor_shown and not screen.alternate and screen.cursor_y >= max(last.row + 1, last_written(screen)):
-        return not screen.lines[screen.cursor_y] and menu.names_keys and len(menu.below) <= ROWS_TO_KEYS
+        line, written = screen.lines[screen.cursor_y], [row for row in menu.below if any(map(str.isalpha, row))]
+        if compiled(words.SHELL_PROMPT).match(line) or (not line and len(written) > 2 * menu.names_keys + 1):
+            return False
     return len(menu.below) <= ROWS_BELOW or _is_framed(screen, last)
 
 

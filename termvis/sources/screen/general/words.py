@@ -5,6 +5,7 @@ HORIZONTAL = r"[─━═▀▄▔▁╌┄-]{8}"
 #: What points at the selected choice. A bullet may do so too, but also begins a reply.
 POINTERS, BULLETS = "❯›>▸▶►→➜➤»▷⏵", "●◉•◆■⦿*○◯◇□☐☑✓✔"
 PROMPT = r"[>❯›➜λ»▶]"
+SHELL_PROMPT = r"(?:\S{1,80} ){0,2}\S{0,80}[$#❯](?: |$)"
 
 YES = (
     r"(?:Yes|Allow|Approve|Accept|Trust|Grant|Permit|Always (?:allow|approve))\b"
@@ -17,6 +18,8 @@ NO = (
 #: Other programs have these too, so one alone makes no approval.
 GO_ON = r"(?:Continue|Proceed|Confirm|Run|Execute|Apply|OK|Once|Implement|Build|Save)\b"
 TURN_BACK = r"(?:Cancel|Skip|Abort|Exit|Quit|Back|Stop|Block|Never|Not now|Keep|Stay|Discard)\b"
+#: As against the plain yes that answers any question.
+LEAVE = r"(?:Allow|Approve|Always|Run|Yes,)"
 OWN_ANSWER = (
     r"(?i)other\b|something else|none of the|(?:type|enter|write) (?:\w+ ){0,2}(?:own|some|custom|answer)|custom"
 )
