@@ -4,7 +4,7 @@ import pytest
 
 from termvis.emulator.terminal import Emulator
 from termvis.hosts.profile import Profiles
-from termvis.sources.screen.inner_status import inner_window
+from termvis.sources.screen.inner_window import inner_window
 from termvis.sources.screen.recognition import COVERED_S, ShownHost, identify, may_have_past
 from tests.recorded import Recording
 
@@ -113,6 +113,17 @@ def test_an_inner_status_line_is_left_out(status, at_top):
     inner, bare = inner_window(drawn(text)).screen, drawn(IDLE)
     assert (inner.lines, inner.cursor_y) == (bare.lines, bare.cursor_y)
     assert inner.title == ("✳ Shop work" if '"' in status else "")
+
+
+@pytest.mark.parametrize("left", [0, 65])
+def test_of_inner_panes_side_by_side_the_active_one_is_read(left):
+    border = "".join(f"\x1b[{row};65H│" for row in range(1, 30))
+    rows = "".join(f"\x1b[{row};{left + 1}H{line}" for row, line in enumerate(BOX.split("\n"), 1))
+    other = f"\x1b[2;{66 - left}H$ echo 你好"
+    screen = drawn(f"{ALTERNATE}\x1b[30H[work] 0:claude*{border}{other}{rows}\x1b[2;{left + 3}H", cols=129)
+    inner, alone = inner_window(screen).screen, drawn(IDLE, cols=64)
+    assert (inner.lines, inner.cols, inner.cursor_x) == (alone.lines, 64, alone.cursor_x)
+    assert name_of(screen) == "claude"
 
 
 def test_another_inner_window_is_another_session_though_it_shows_the_same_host():

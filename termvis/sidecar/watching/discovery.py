@@ -8,7 +8,7 @@ from termvis.panes.survey import Pane
 from termvis.panes.tmux import Command
 from termvis.sidecar.watching.faults import Faults, time_limit
 from termvis.sidecar.watching.foreground import foreground
-from termvis.sources.screen.inner_status import inner_window
+from termvis.sources.screen.inner_window import inner_window
 from termvis.sources.screen.recognition import identify
 from termvis.system.processes import Processes
 

@@ -15,7 +15,7 @@ from termvis.panes import options
 from termvis.panes.options import Request
 from termvis.panes.survey import Pane
 from termvis.sidecar.watching.foreground import Foreground, foreground
-from termvis.sources.screen.inner_status import InnerWindow
+from termvis.sources.screen.inner_window import InnerWindow
 from termvis.sources.screen.recognition import ShownHost
 from termvis.system.processes import Processes
 

@@ -21,7 +21,7 @@ from termvis.soul_bios.context import State
 from termvis.soul_bios.signals import Kind, signal
 from termvis.sources.observer import Observer, Told
 from termvis.sources.registry import SOURCES
-from termvis.sources.screen.inner_status import InnerWindow, inner_window
+from termvis.sources.screen.inner_window import InnerWindow, inner_window
 from termvis.sources.screen.recognition import may_have_past
 from termvis.sources.screen.source import SCREEN
 from termvis.sources.source import LiveSource, Subject
@@ -57,7 +57,7 @@ class Watch:
         self._subject: Subject | None = None
         self.is_closed = self._was_shown = self._awaits_survey = False
         self._looked_at = 0.0  # by the wall clock, like tmux's times
-        self._must_look = True
+        self._must_look, self._seen_size = True, (0, 0)
         self._has_host = self._may_live_on = False  # of what the observer follows
 
     @property
@@ -93,8 +93,7 @@ class Watch:
         if screen.profile is not self.process.profile:  # the user has edited it
             screen.profile, self._must_look, self.faults.latest = self.process.profile, True, ""
         had_output = pane.activity >= min(int(self._looked_at), self._clock.wall())
-        size = screen.screen and screen.screen.size
-        self._must_look |= (had_output and not self.pipe.is_read) or size != (pane.width, pane.height)
+        self._must_look |= (had_output and not self.pipe.is_read) or self._seen_size != (pane.width, pane.height)
         self.unseen.follow_user(self.soul.engine.host, self._souls.survey.is_in_sight(pane.id), self._clock.wall())
         self._feel(Told([], {}))
         return True
@@ -113,7 +112,7 @@ class Watch:
         self._must_look = self._awaits_survey = True
 
     def see(self, screen: Screen) -> None:
-        told, process = None, self.process
+        told, process, self._seen_size = None, self.process, screen.size
         window = inner_window(screen) if process.relay else InnerWindow(screen)
         with self.faults.contained("which host the screen shows"), time_limit():
             if process.see(window, self._clock.steady()):

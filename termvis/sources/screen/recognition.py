@@ -11,7 +11,7 @@ from termvis.sources.screen import matcher
 from termvis.sources.screen.general import words
 from termvis.sources.screen.general.input_box import input_row, last_written
 from termvis.sources.screen.general.menus import live_menu
-from termvis.sources.screen.inner_status import InnerWindow
+from termvis.sources.screen.inner_window import InnerWindow
 from termvis.sources.screen.regions import split
 
 #: A shell's prompt that lasts this long was no half-drawn frame, and no line of a command's output.

@@ -1,8 +1,11 @@
-"""The status line of an inner tmux or screen, which stands above or below what its window shows."""
+"""What an inner tmux or screen draws around its active pane: a status line, and the panes beside it."""
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
-from termvis.data.screen import Screen
+from termvis.data.screen import Rows, Screen
 from termvis.hosts.tables import compiled
 
 #: tmux's own `[work] 0:claude*`, and screen's `0*$ claude`.
@@ -14,11 +17,14 @@ _TITLE = r'"(.{0,21})" \d\d:\d\d '
 _CURRENT = r"\b(\d+)(?::\S*)?\*"
 #: With `status 2`, or one tmux inside another.
 _MAX_ROWS = 2
+_BORDER = "[│├┤┼]"
+#: A line that runs down nearer than this to an edge is a host's own box.
+_MIN_COLS = 10
 
 
 class InnerWindow(NamedTuple):
-    screen: Screen  # of the same size, with blank rows at the bottom in place of the status line
-    number: str | None = None  # None with no status line, and empty if that does not say
+    screen: Screen  # of the same height, with blank rows at the bottom in place of the status line
+    number: str | None = None  # with its pane's side; None with no status line, and empty if that does not say
 
 
 def inner_window(screen: Screen) -> InnerWindow:
@@ -36,7 +42,37 @@ def inner_window(screen: Screen) -> InnerWindow:
         cursor_y=max(0, screen.cursor_y - top),
         read_styles=lambda row: screen.styles(row + top) if row + top < height - bottom else (),
     )
-    return InnerWindow(shown, current[1] if current else "")
+    edges = _edges(shown.lines[: height - top - bottom], shown.cols)
+    side = sum(edge < shown.cursor_x for edge in edges[1:-1])
+    if len(edges) > 2:
+        shown = _between(shown, edges[side] + 1, edges[side + 1])
+    return InnerWindow(shown, f"{current[1]}.{side}" if current else "")
+
+
+def _edges(lines: Rows, cols: int) -> list[int]:
+    """The columns of the borders that run from top to bottom, between those just outside the screen."""
+    columns = set(range(_MIN_COLS, cols - _MIN_COLS))
+    for line in lines:
+        if columns:
+            columns &= {_width(line[: found.start()]) for found in compiled(_BORDER).finditer(line)}
+    return [-1, *sorted(columns), cols]
+
+
+def _between(screen: Screen, left: int, right: int) -> Screen:
+    cuts = []
+    for line in screen.lines:
+        columns = list(accumulate(map(_width, line), initial=0))
+        cuts.append(slice(bisect_right(columns, left) - 1, bisect_right(columns, right) - 1))
+    return screen._replace(
+        lines=tuple(line[cut].rstrip() for line, cut in zip(screen.lines, cuts, strict=True)),
+        cols=right - left,
+        cursor_x=screen.cursor_x - left,
+        read_styles=lambda row: screen.styles(row)[cuts[row]],
+    )
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _count(screen: Screen, rows: range) -> int:
