@@ -9,6 +9,7 @@ from termvis.hosts.tables import Pattern, Table, check_pattern
 RecordKind = Literal[
     "session", "subagent_session", "past", "subagent", "folder", "title", "context", "quota", "limit", "plan", "task",
     "prompt", "not_prompt", "reply", "turn_end", "not_turn_end", "compaction", "error", "interrupt", "command", "edit",
+    "hides",
 ]  # fmt: skip
 FieldName = Literal[
     "id", "text", "status", "path", "folder", "command", "output", "output_file", "exit", "began", "job",

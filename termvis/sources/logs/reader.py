@@ -121,6 +121,8 @@ class Reader:
                 self.is_fork = True
             case "subagent" if name:
                 remember(self.subagents, name, None)
+            case "hides":
+                self.miss("the host used a tool that may run commands which its log does not show")
             case "compaction":
                 self._is_compacting = True
             case "not_prompt" | "not_turn_end" if self._tentative:

@@ -64,7 +64,7 @@ class Settler:
         self._waiting_since = {}
         if state is None:
             return None
-        asked = matcher.details(decision.profile, decision.regions) if state.needs_user else {}
+        asked = _asked(look, decision) if state.needs_user else {}
         if now < (settled_at := since + self._delay(state, look, asked)):
             self._waiting_since, self.due = {state: since}, min(self.due, settled_at)
             return None
@@ -91,3 +91,9 @@ class Settler:
         growing = now - self.since < REPAINT_S or key == "text"
         is_part = growing and (new.startswith(old) or old.startswith(new))
         return bool(new and old) and new != old and not is_part and not self._motion.repainting(now)
+
+
+def _asked(look: Look, decision: Decision) -> dict[str, str]:
+    """A profile may say what a dialog asks for, though it leaves finding the dialog to the generic rules."""
+    found = matcher.details(decision.profile, decision.regions)
+    return found if decision.profile is look.profile else found | matcher.details(look.profile, look.regions)
