@@ -81,6 +81,7 @@ class Rule(Table):
     active_within: float | None = None
     shell_job: bool = False
     turn_goes_on: bool = False
+    at_once: bool = False
     overrules: tuple[Overruled, ...] = ()
 
 

@@ -72,7 +72,7 @@ class Settler:
 
     def _delay(self, state: State, look: Look, asked: dict[str, str]) -> float:
         if state is State.IDLE and self.state not in AT_REST:
-            return SETTLE_S
+            return 0.0 if self.reading and self.reading.rule.at_once else SETTLE_S
         is_undrawn = state.needs_user and state is not self.state and not asked and look.regions["report"]
         return DIALOG_DRAWS_S if is_undrawn else 0.0
 
