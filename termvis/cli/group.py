@@ -14,6 +14,7 @@ SECTIONS = {
         "demo": "Watch a stand-in host play a short turn.",
     },
     "Keep up with your hosts": {
+        "board": "Show every host on one live screen, and go to one.",
         "status": "List every host: what it does, and whether its work is good.",
         "jump": "Go to the host that needs you.",
         "wait": "Block until a host needs you.",

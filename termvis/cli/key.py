@@ -1,23 +1,24 @@
-"""What the plugin's keys run: `python -m termvis.cli.key ACTION PANE CLIENT [FIRST_ROW]`."""
+"""What the plugin's keys run: `python -m termvis.cli.key ACTION PANE CLIENT`."""
 
 import sys
 
 from termvis.errors import TermvisError
 from termvis.panes import alerts
-from termvis.panes.plugin import keys
 from termvis.panes.tmux import Tmux
 
 
-def press(action: str, pane: str, client: str, first: str = "0") -> None:
+def press(action: str, pane: str, client: str) -> None:
     if action == "toggle":
         from termvis.cli.follow.actions import toggle
 
         return toggle(pane)
-    from termvis.cli.follow import overview
-
     if action == "jump":
-        return overview.jump(client or None)
-    return overview.choose(client or None, keys.shell_command(action, pane, client), int(first))
+        from termvis.cli.follow.overview import jump
+
+        return jump(client or None)
+    from termvis.cli.follow.board_popup import open_popup
+
+    return open_popup(client or None)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,10 @@ def run(arguments: list[str]) -> bool:
             from termvis.cli.follow.overview import status
 
             status(as_json=len(arguments) > 1)
+        case ["board"]:
+            from termvis.cli.follow.live_board import show
+
+            show()
         case ["jump"]:
             from termvis.cli.follow.overview import jump
 

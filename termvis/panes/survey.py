@@ -84,13 +84,14 @@ class Client(NamedTuple):
     terminal: str  # its TERM, and what it calls itself
     size: tuple[int, int]
     version: tuple[int, ...]  # of tmux
+    activity: int = 0  # when its user last pressed a key, in whole seconds
 
 
 _PANE_FIELDS = """pane_id window_id pane_pid pane_width pane_height pane_left pane_top window_width window_height
     window_activity pane_active window_zoomed_flag pane_dead pane_pipe pane_floating_flag pane_tty
     pane_current_command pane_current_path pane_start_command session_name window_index window_name session_id"""
 _CLIENT_FIELDS = """client_name session_id window_id pane_id client_flags client_tty client_termname client_termtype
-    client_width client_height version"""
+    client_width client_height version client_activity"""
 
 
 def row_format(kind: str, fields: list[str]) -> str:
@@ -190,10 +191,11 @@ def _pane(row: list[str]) -> Pane:
 
 
 def _client(row: list[str]) -> Client:
-    name, session, window, pane, flags, tty, term, term_type, width, height, version, _ = row
+    name, session, window, pane, flags, tty, term, term_type, width, height, version, activity, _ = row
     numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
     size = int(width or 80), int(height or 24)
     # Locked or suspended, it still counts as showing its window: tmux has no hook for when it comes back.
     focused = "focused" in flags and "suspended" not in flags
     is_terminal = bool(tty) and "control-mode" not in flags
-    return Client(name, session, window, pane, focused, tty, is_terminal, f"{term} {term_type}", size, numbers)
+    terminal = f"{term} {term_type}"
+    return Client(name, session, window, pane, focused, tty, is_terminal, terminal, size, numbers, int(activity or 0))

@@ -15,6 +15,7 @@ from termvis.sidecar.address import INLET, RPC, address, ensure_running
 from termvis.sidecar.api import raw_socket
 from termvis.sidecar.api.pane_methods import PaneMethods
 from termvis.sidecar.notices.notices import Notices
+from termvis.sidecar.notices.welcome_back import WelcomeBack
 from termvis.sidecar.service import Service, private_socket
 from termvis.sidecar.supervisor import RESTART
 from termvis.sidecar.watching.watcher import Watcher
@@ -34,6 +35,7 @@ class Sidecar:
         configurer.on_reload = self._on_reload
         self._notices = Notices(souls, self._watcher)
         souls.listeners.append(self._notices.on_signal)
+        self._watcher.on_change.append(WelcomeBack(souls, self._watcher, self._notices.delivery).follow)
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
         self._installed = _installation()
         self._sockets: dict[str, os.stat_result] = {}

@@ -1,22 +1,18 @@
 """Every host at a glance, and going to one. No click here: these run from keys and status scripts."""
 
 import json
-import os
 import sys
 from typing import Any
 
 from termvis.config import remembered
 from termvis.errors import TermvisError
-from termvis.panes import alerts
 from termvis.panes.jump import find_client, go_to
 from termvis.panes.survey import Survey
-from termvis.panes.tmux import NoServerError, Tmux, argument, literal, quoted, script
+from termvis.panes.tmux import NoServerError, Tmux
 from termvis.sidecar.address import RPC, address, is_listening
 from termvis.sidecar.client import Client
 
 Row = dict[str, Any]
-_DETAIL_CELLS = 24
-_MENU_KEYS = "123456789abcdefimnoprstuvwxyz"  # without those that move in a menu or close it
 
 
 def ask(tmux: Tmux, method: str) -> Any:
@@ -29,9 +25,10 @@ def ask(tmux: Tmux, method: str) -> Any:
 
 def status(as_json: bool) -> None:
     try:
-        rows = ask(Tmux.current(), "host.list") or []
+        rows = ask(tmux := Tmux.current(), "host.list") or []
+        has_plugin = not (rows or as_json) and Survey.take(tmux).plugin_loaded
     except NoServerError:
-        rows = []
+        rows, has_plugin = [], False
     if as_json:
         print(json.dumps(rows))
         return
@@ -57,6 +54,8 @@ def status(as_json: bool) -> None:
             for row in rows
         ]
         print("\n".join(_table([head, *cells], headings=1)))
+    elif has_plugin:
+        print("No host is being watched. The plugin is loaded, so start one in any pane as you always do.")
     else:
         print("No host is being watched. Start one with `termvis tmux -- COMMAND`, or run `termvis plugin load`.")
 
@@ -67,39 +66,6 @@ def jump(client_name: str | None = None) -> None:
         raise TermvisError("no host needs you")
     survey = Survey.take(tmux)
     tmux.run(*go_to(survey, pane, find_client(tmux, survey, client_name)))
-
-
-def choose(client: str | None, again: str, first: int = 0) -> None:
-    """A tmux menu of the hosts. `again` is the shell command that shows it from a later one."""
-    tmux = Tmux.current()
-    rows, survey = ask(tmux, "host.list"), Survey.take(tmux)
-    viewer = find_client(tmux, survey, client)
-    if not rows or not viewer:
-        raise TermvisError("no host is being watched" if viewer else "no client is attached to show the list")
-    page = rows[first : first + max(1, viewer.size[1] - 5)]
-    labels, items = _labels(page, viewer.size[0] - 10), []
-    for index, (label, row) in enumerate(zip(labels, page, strict=True)):
-        going = literal(script(*go_to(survey, row["pane"], viewer)))
-        items += [alerts.unstyled(label), _MENU_KEYS[index : index + 1], going]
-    if (rest := first + len(page)) < len(rows):
-        items += [f"  {len(rows) - rest} more", "+", literal(quoted("run-shell", "-b", literal(f"{again} {rest}")))]
-    menu = ["display-menu", "-c", viewer.name, "-T", " termvis ", "-x", "C", "-y", "C", "--", *items]
-    os.execvp("tmux", ["tmux", "-u", "-S", tmux.socket, *map(argument, menu)])  # it lasts until the user has chosen
-
-
-def _labels(rows: list[Row], width: int) -> list[str]:
-    """The names give way to the detail, which may be a command that waits for approval."""
-    from termvis.checks.shorten import shorten_command
-    from termvis.data.text import cell_width, shorten
-
-    wanted = min(_DETAIL_CELLS, max(cell_width(_detail(row)) for row in rows))
-    for most in (40, 24, 16, 12, 8, 6):
-        cells = [[shorten(cell, most) for cell in (row["mark"] or " ", *_cells(row), _verdict(row))] for row in rows]
-        room = width - max(cell_width(line) for line in _table([[*line, "x"] for line in cells])) + 1
-        if room >= wanted:
-            break
-    details = [shorten_command(_detail(row), min(room, 2 * _DETAIL_CELLS)) for row in rows]
-    return [shorten(line, width) for line in _table([[*line, one] for line, one in zip(cells, details, strict=True)])]
 
 
 def _cells(row: Row) -> list[str]:

@@ -10,6 +10,7 @@ from termvis.errors import TermvisError
 from termvis.session.report import Dismissal, Report, Source
 from termvis.sidecar.api import signal_log
 from termvis.sidecar.api.explanation import evidence, explanation
+from termvis.sidecar.api.host_feed import HostFeed
 from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import Method, Peer
 from termvis.sidecar.client import NO_HOST, RpcError
@@ -126,13 +127,8 @@ class PaneMethods:
         return {"pane": watch and watch.pane.id}
 
     async def follow_hosts(self, peer: Peer, params: Json) -> Json:
-        def send() -> None:
-            peer.notify("hosts", {"hosts": self._rows()})
-
         await self._watcher.refresh()
-        self._watcher.on_change.append(send)
-        peer.on_close.append(lambda: self._watcher.on_change.remove(send))
-        send()
+        HostFeed(peer, self._watcher, self._rows)
         return {"ok": True}
 
     async def follow_views(self, peer: Peer, params: Json) -> Json:

@@ -11,6 +11,7 @@ from termvis.data.wire import Json, iso
 from termvis.panes.survey import Survey
 from termvis.sidecar.souls import views
 from termvis.sidecar.watching.watch import Watch
+from termvis.soul_bios.context import State
 from termvis.soul_bios.standing import Standing, standing
 
 _ORDER = list(Standing)
@@ -36,7 +37,8 @@ def shown_standing(watch: Watch) -> Standing | None:
 
 
 def row(watch: Watch, now: float) -> Json:
-    host, pane = watch.soul.engine.host, watch.pane
+    host, pane, assessment, frame = watch.soul.engine.host, watch.pane, watch.soul.assessment, watch.soul.engine.tick(now)
+    hazards = (fact.values.get("hazard") for fact in frame.facts if fact.kind == "hazard")
     return {
         "pane": pane.id,
         "window": excerpt(pane.place),
@@ -51,7 +53,7 @@ def row(watch: Watch, now: float) -> Json:
         "seconds": round(max(0.0, now - (host.since or now)), 1),
         "detail": host.detail,
         "unseen": watch.unseen.has_result,
-        "mood": watch.soul.engine.tick(now).mood.tags[0],
+        "mood": frame.mood.tags[0],
         "calls": watch.soul.engine.voice.calls,
         "tokens": watch.soul.engine.voice.tokens,
         "mark": stands.value if (stands := shown_standing(watch)) else "",
@@ -59,11 +61,22 @@ def row(watch: Watch, now: float) -> Json:
         "reason": host.reason,
         "subjects": host.subjects,
         "flags": host.flags,
-        "failing": watch.soul.assessment.failing,
+        "failing": assessment.failing,
         "lost": host.lost,
         "isFinishing": host.is_finishing,
-        **_review(watch.soul.assessment.review),
+        "wantsYou": _wants_user(watch),
+        "counts": assessment.counts,
+        "hazard": next(hazards, None) if host.state is State.APPROVAL else None,
+        "flagDetails": assessment.flags,
+        **_review(assessment.review),
     }
+
+
+def made_of(watch: Watch) -> tuple[object, ...]:
+    """While this stays the same, so does the row, but for `seconds` and `mood`. It is cheap to make and to compare."""
+    soul, pane, voice = watch.soul, watch.pane, watch.soul.engine.voice
+    where = pane.id, pane.place, pane.window_name, soul.folder
+    return where, soul.engine.host, soul.assessment, watch.unseen.has_result, voice.calls, voice.tokens
 
 
 def _review(review: Review) -> Json:
@@ -73,8 +86,10 @@ def _review(review: Review) -> Json:
     return {
         "task": review.task,
         "reply": review.reply,
+        "claim": review.claim,
         "branch": review.branch,
         "changes": changes and {"files": changes.files, "added": changes.added, "removed": changes.removed},
+        "fileLines": changes.lines if changes else (),
         "plan": plan and asdict(plan),
         "context": context and asdict(context),
         "limit": limit and {"usedPercent": limit.used_percent, "resetsAt": resets_at},

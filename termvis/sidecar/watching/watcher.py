@@ -47,7 +47,8 @@ class Watcher:
         self.watches: dict[str, Watch] = {}
         self._exited: dict[str, float] = {}  # panes that still say so, and until when
         self.departed: dict[str, Watch] = {}  # hosts that went with a result that the user has yet to see
-        self.on_change: list[Callable[[], None]] = []  # called when what is published has changed
+        #: Called whenever something may have changed, with whether what is published in tmux has.
+        self.on_change: list[Callable[[bool], None]] = []
         self._rails = RailPlacement(tmux, souls, clock.steady)
         self._auto_rails = AutoRails(tmux, souls, clock.steady)
         self._discovery = Discovery(profiles, self._tolerate)
@@ -237,7 +238,7 @@ class Watcher:
     def _forget(self, watch: Watch) -> None:
         self.watches.pop(watch.pane.id).close()
         for callback in self.on_change:
-            callback()
+            callback(True)
         watch.pane.options.update(dict.fromkeys(options.ALL, ""))
 
     async def _publish(self) -> None:
@@ -260,8 +261,8 @@ class Watcher:
         if self.souls.hosts != (hosts := host_list.for_rails(self.listed.values())):
             self.souls.hosts = hosts
             self.souls.show_all()
-        for callback in self.on_change if commands else ():
-            callback()
+        for callback in self.on_change:
+            callback(bool(commands))
 
     async def _tolerate(self, commands: Sequence[Command]) -> str:
         """Any pane may close at any moment. The next survey puts things right."""

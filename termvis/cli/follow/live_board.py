@@ -1,0 +1,83 @@
+"""The board's process. No click here. A popup runs `python -m termvis.cli.follow.live_board CLIENT`."""
+
+import os
+import select
+import sys
+import time
+from contextlib import suppress
+
+from termvis.cli.follow.board_actions import BoardActions
+from termvis.config.load import load
+from termvis.config.settings import from_json
+from termvis.errors import TermvisError
+from termvis.panes import alerts
+from termvis.panes.tmux import Tmux
+from termvis.render.board import entries, keys
+from termvis.render.board.board import Board
+from termvis.render.terminal.tty import Terminal
+from termvis.sidecar.client import Client
+from termvis.sidecar.subscription import Subscription
+
+#: A click waits this long for a second one, which would otherwise land on the host's own dialog.
+DOUBLE_CLICK_S = 0.25
+
+
+def show(plain: bool = False, client_name: str | None = None) -> None:
+    tmux, settings = Tmux.current(), from_json(load("/", checker=None).values)
+    feed, actions = Subscription(tmux, "host.subscribe", {}, Client.of(tmux)), BoardActions(tmux, client_name)
+    is_dumb = os.environ.get("TERM") == "dumb" or not sys.stdout.isatty()
+    with suppress(EOFError):  # the terminal or the tmux server has gone
+        if plain or is_dumb or settings.accessibility.screen_reader_mode:
+            from termvis.cli.follow.plain_board import converse
+
+            return converse(feed, actions, settings)
+        board = Board(os.environ, settings)
+        while pane := _until_diff(board, feed, actions):
+            actions.diff(pane)
+    return None
+
+
+def _until_diff(board: Board, feed: Subscription, actions: BoardActions) -> str | None:
+    """Returns the host whose diff needs the terminal, or None to close."""
+    with Terminal() as terminal:
+        board.invalidate()
+        rest: float | None = 0.0
+        while True:
+            news = [params["hosts"] for method, params in feed.wait(rest, *terminal.fds) if method == "hosts"]
+            typed, resized = terminal.events()
+            order, chosen = keys.press(board, typed), board.selection.selected  # on the rows that the user saw
+            if order == "close":
+                return None
+            if order == "diff" and chosen:
+                return chosen.pane
+            if order and chosen and _jump(board, terminal, actions, chosen.pane, order == "click"):
+                return None
+            if news or feed.is_lost:
+                board.selection.update(entries.from_rows(news[-1]) if news else None)
+            if resized:
+                board.invalidate()
+                terminal.ask_background()
+            board.set_background(terminal.background)
+            terminal.write(board.paint(now := time.time(), *terminal.size))
+            rest = board.rest_s(now)
+
+
+def _jump(board: Board, terminal: Terminal, actions: BoardActions, pane: str, is_click: bool) -> bool:
+    """Returns whether to close."""
+    while is_click and select.select(terminal.fds, [], [], DOUBLE_CLICK_S)[0]:
+        terminal.events()
+    try:
+        actions.jump(pane)
+    except TermvisError as error:
+        board.problem = str(error)
+        return False
+    return actions.is_popup
+
+
+if __name__ == "__main__":
+    try:
+        show(client_name=sys.argv[1])
+    except KeyboardInterrupt:
+        sys.exit(0)
+    except TermvisError as failure:  # the popup closes with us
+        Tmux.current().run(alerts.message(f"termvis: {failure}"))

@@ -1,0 +1,1 @@
+"""The board: every host on one screen, or as plain sentences."""

@@ -1,0 +1,78 @@
+"""The rows of `host.subscribe` as the board's entries, in the board's order."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
+from termvis.data.wire import Json
+from termvis.soul_bios.context import Flag, HostContext, State, Verdict
+from termvis.soul_bios.standing import Standing, standing
+
+_ORDER = list(Standing)
+
+
+class Entry(NamedTuple):
+    pane: str
+    place: str  # session and window: work:2
+    project: str
+    host: HostContext
+    review: Review
+    wants_user: bool  # it waits for them, or has a result that they have not seen
+    counts: Mapping[str, int]  # of the pass
+    hazard: str | None  # of the command that waits for approval
+    flag_details: Mapping[str, str]
+
+    @property
+    def standing(self) -> Standing:
+        return standing(self.host)
+
+    @property
+    def is_contradicted(self) -> bool:
+        return self.standing is Standing.BAD and Flag.CONTRADICTED in self.host.flags
+
+    def age(self, now: float) -> float:
+        return now - (self.host.since or now)
+
+
+def from_rows(rows: Iterable[Json]) -> list[Entry]:
+    """Those that want the user, in the order of `jump`; then the rest by how they stand."""
+    return sorted(map(_entry, rows), key=lambda entry: (not entry.wants_user, _ORDER.index(entry.standing)))
+
+
+def _entry(row: Json) -> Entry:
+    host = HostContext(
+        name=row["name"],
+        state=State(row["state"]),
+        since=_instant(row["since"]),
+        detail=row["detail"],
+        verdict=row["verdict"] and Verdict(row["verdict"]),
+        reason=row["reason"],
+        subjects=tuple(row["subjects"]),
+        flags=tuple(map(Flag, row["flags"])),
+        failing=tuple(row["failing"] or ()),
+        lost=tuple(row["lost"]),
+    )
+    return Entry(
+        row["pane"], row["window"], row["project"], host, _review(row), row["wantsYou"], row["counts"], row["hazard"],
+        row["flagDetails"],
+    )  # fmt: skip
+
+
+def _review(row: Json) -> Review:
+    changes, plan, context, limit = row["changes"], row["plan"], row["context"], row["limit"]
+    lines = tuple(map(tuple, row["fileLines"]))
+    return Review(
+        task=row["task"],
+        reply=row["reply"],
+        claim=row["claim"],
+        branch=row["branch"],
+        changes=changes and Changes(tuple(changes["files"]), changes["added"], changes["removed"], lines),
+        plan=plan and PlanProgress(**plan),
+        context=context and ContextUse(**context),
+        limit=limit and LimitUse(limit["usedPercent"], limit["resetsAt"] and _instant(limit["resetsAt"])),
+    )
+
+
+def _instant(iso: str) -> float:
+    return datetime.fromisoformat(iso).timestamp()

@@ -1,0 +1,112 @@
+"""The list of hosts, in columns: two lines for each where there is room, or else one."""
+
+from collections.abc import Sequence
+
+from termvis.checks.shorten import shorten_command
+from termvis.render.board import wording
+from termvis.render.board.entries import Entry
+from termvis.render.figures import line_counts, plan_steps
+from termvis.render.terminal.cells import Line, blank, cut, fit
+from termvis.render.terminal.themes import Styles
+from termvis.render.words.phrases import Phrases, text
+from termvis.soul_bios.context import Flag
+from termvis.soul_bios.standing import Standing
+
+#: From these widths on: a badge has its word; a host on one line has its name, and then its task and figures.
+_WORDS_FROM, _NAME_FROM, _ALL_FROM = 50, 70, 110
+_WIDEST_NAME, _LEAST_GIST, _GAP = 10, 16, 2
+_QUIET = (Standing.NEUTRAL, Standing.WORKING)
+
+
+class HostRows:
+    """The columns are as wide as these entries need."""
+
+    def __init__(self, entries: Sequence[Entry], styles: Styles, say: Phrases, width: int, now: float) -> None:
+        self._say, self._width, self._now = say, width, now
+        ink = styles.ink
+        self._badge_width = max(len(self._badge(entry, styles)) for entry in entries)
+        self._work_width = max(len(work(entry, styles)) for entry in entries)
+        self._name_width = min(_WIDEST_NAME, max(len(ink(text(entry.host.name), "muted")) for entry in entries))
+        self._age_width = max(len(self._age(entry, styles)) for entry in entries)
+        columns = zip(*(self._figures(entry, styles) for entry in entries), strict=True)
+        self._figure_widths = [max(map(len, column)) for column in columns]
+
+    def two_lines(self, entry: Entry, styles: Styles) -> list[Line]:
+        """Whose work it is, and under that what there is to know of it."""
+        ink, room = styles.ink, self._width - self._badge_width - 1
+        names, task = work(entry, styles), ink(text(entry.review.task), "text")
+        if task:
+            names = fit(names, min(self._work_width, room // 2)) + blank(_GAP) + task
+        first = fit(self._badge(entry, styles), self._badge_width + 1, keep=0) + names
+        host = ink(text(entry.host.name), "muted") if self._width >= _WORDS_FROM else ()
+        second = fit(blank(3) + host if host else (), self._badge_width + 1)
+        wanted = len(self._gist(entry, styles, room)) if entry.standing not in _QUIET else _LEAST_GIST
+        figures = self._figure_columns(entry, styles, room - wanted)
+        second += fit(self._gist(entry, styles, room - len(figures)), max(0, room - len(figures))) + figures
+        return [fit(first, self._width, blank(1) + self._age(entry, styles)), fit(second, self._width)]
+
+    def one_line(self, entry: Entry, styles: Styles) -> list[Line]:
+        ink, width = styles.ink, self._width
+        left = fit(self._badge(entry, styles), self._badge_width + 1)
+        left += fit(work(entry, styles), min(self._work_width, max(8, width // 4))) + blank(_GAP)
+        right: Line = ()
+        if width >= _ALL_FROM:
+            left += fit(ink(text(entry.review.task), "text"), width // 6) + blank(_GAP)
+            right += self._figure_columns(entry, styles, width // 5)
+        if width >= _NAME_FROM:
+            right += blank(_GAP) + fit(ink(text(entry.host.name), "muted"), self._name_width)
+        right += _flush_right(self._age(entry, styles), self._age_width + 1)
+        return [fit(left + self._gist(entry, styles, width - len(left) - len(right) - 1), width, right)]
+
+    def _badge(self, entry: Entry, styles: Styles) -> Line:
+        """Filled while it wants the user, so that what is new stands out from what they have seen."""
+        mark, word, tone = wording.headline(self._say, entry)
+        is_filled = entry.wants_user and entry.standing not in _QUIET
+        style = "alarm bold" if entry.host.state.needs_user else f"{tone} bold{' reverse' * is_filled}"
+        is_quiet = entry.standing is Standing.NEUTRAL and not entry.wants_user
+        return styles.ink(
+            f" {mark} {word} " if self._width >= _WORDS_FROM else f" {mark} ", "muted" if is_quiet else style
+        )
+
+    def _gist(self, entry: Entry, styles: Styles, room: int) -> Line:
+        """Its warnings follow it, and get up to half of the room."""
+        ink, stands = styles.ink, entry.standing
+        words, tags = wording.gist(self._say, entry, self._now), wording.tags(self._say, entry)
+        warnings = ink(f"! {self._say('list').join(tags)}", "warn bold") if tags else ()
+        style = "muted" if stands in _QUIET else wording.headline(self._say, entry).style
+        kept = min(len(warnings) + _GAP, room // 2) if warnings else 0
+        line = ink(shorten_command(words, room - kept) if room - kept > 3 else "", style)
+        return cut(line + blank(_GAP * bool(line and warnings)) + warnings, max(0, room))
+
+    def _figures(self, entry: Entry, styles: Styles) -> tuple[Line, Line, Line]:
+        ink, say, review, flags = styles.ink, self._say, entry.review, entry.host.flags
+        plan = plan_steps(styles, review.plan, Flag.UNFINISHED in flags) if review.plan and review.plan.total else ()
+        used = wording.context_used(entry)
+        context = ink(f"{say('board.context')} {used}" if used else "", "warn" if Flag.CONTEXT in flags else "muted")
+        changes: Line = ()
+        if (changed := review.changes) and changed.files:
+            changes = line_counts(styles, changed.added, changed.removed) or ink(f"±{len(changed.files)}", "accent")
+        return plan, context, changes
+
+    def _figure_columns(self, entry: Entry, styles: Styles, room: int) -> Line:
+        """As many as fit, from the right."""
+        line: Line = ()
+        for figure, width in reversed(list(zip(self._figures(entry, styles), self._figure_widths, strict=True))):
+            if len(line) + width + _GAP > room:
+                break
+            line = _flush_right(figure, width + _GAP * bool(width)) + line
+        return line
+
+    def _age(self, entry: Entry, styles: Styles) -> Line:
+        return styles.ink(self._say.age(entry.age(self._now)), "warn bold" if entry.host.state.needs_user else "muted")
+
+
+def work(entry: Entry, styles: Styles) -> Line:
+    """The project and the branch."""
+    line = styles.ink(text(entry.project), "text bold")
+    branch = text(entry.review.branch)
+    return line + styles.ink(" · ", "muted") + styles.ink(branch, "accent") if branch else line
+
+
+def _flush_right(line: Line, width: int) -> Line:
+    return blank(width - len(line)) + line
