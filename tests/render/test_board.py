@@ -14,7 +14,21 @@ from termvis.render.words.phrases import Phrases
 from termvis.sidecar.notices.welcome_back import summary
 from tests.render.board_rows import EVERY_KIND, FIVE, LYING, NEEDING, NOW, READY, TEST, UNCHECKED, WORKING, plan, row
 
-PIECES = ["cart", " ", "/", "日本語", "👩‍👩‍👧", "e\u0301", "\x1b[31m", "\x1b]0;x\x07", "\n", "\u202e", "{0}", "rm -rf a", "x" * 90]
+PIECES = [
+    "cart",
+    " ",
+    "/",
+    "日本語",
+    "👩‍👩‍👧",
+    "e\u0301",
+    "\x1b[31m",
+    "\x1b]0;x\x07",
+    "\n",
+    "\u202e",
+    "{0}",
+    "rm -rf a",
+    "x" * 90,
+]
 
 
 def board_of(rows, language="en", **environ):

@@ -36,7 +36,9 @@ class WelcomeBack:
 
 def returning(survey: Survey, known: set[str], now: float) -> list[Client]:
     """The new clients, unless the user was at work in another, and so has had each notice."""
-    was_here = any(one.name in known and one.is_terminal and now - one.activity < LEFT_BEHIND_S for one in survey.clients)
+    was_here = any(
+        one.name in known and one.is_terminal and now - one.activity < LEFT_BEHIND_S for one in survey.clients
+    )
     return [] if was_here else [one for one in survey.clients if one.name not in known]
 
 

@@ -37,7 +37,12 @@ def shown_standing(watch: Watch) -> Standing | None:
 
 
 def row(watch: Watch, now: float) -> Json:
-    host, pane, assessment, frame = watch.soul.engine.host, watch.pane, watch.soul.assessment, watch.soul.engine.tick(now)
+    host, pane, assessment, frame = (
+        watch.soul.engine.host,
+        watch.pane,
+        watch.soul.assessment,
+        watch.soul.engine.tick(now),
+    )
     hazards = (fact.values.get("hazard") for fact in frame.facts if fact.kind == "hazard")
     return {
         "pane": pane.id,
