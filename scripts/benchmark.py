@@ -1,6 +1,7 @@
 """Time each feature through each interface, at the usual size and at ten times that.
 
-    .venv/bin/python scripts/benchmark.py [launch] [commands] [rail] [python] [rpc] [mcp] [speech] [hosts] [traces]
+    .venv/bin/python scripts/benchmark.py [launch] [commands] [board] [rail] [python] [rpc] [mcp] [speech] [hosts]
+        [traces]
 
 Inputs are drawn from a seed, which --seed changes. Figures are medians, unless they say otherwise.
 """
@@ -99,6 +100,27 @@ def commands(tmux: TmuxServer) -> None:
         report(what, *pair)
 
 
+def board(tmux: TmuxServer) -> None:
+    terminal, figures = tmux.attach(140, 40), []
+    tmux.termvis("plugin", "load")
+
+    def open_and_close(keys: str) -> float:
+        terminal.forget()
+        began = time.perf_counter()
+        terminal.type(keys)
+        until(lambda: terminal.shows("READY"), every=0.001)
+        took = time.perf_counter() - began
+        terminal.type("q")
+        time.sleep(0.3)
+        return took * 1000
+
+    for more in (20, 80):
+        hosts_in(tmux, more)
+        figures.append([statistics.median(map(open_and_close, [keys] * 9)) for keys in ("termvis board\r", "\x02G")])
+    report("`board` until it shows 20 and 100 hosts", figures[0][0], figures[1][0])
+    report("The same in its popup, from the key", figures[0][1], figures[1][1])
+
+
 def repeated(tmux: TmuxServer, recording: Recording, times: int) -> Path:
     header = {"version": 2, "width": recording.cast.cols, "height": recording.cast.rows, "command": recording.host}
     length, output = recording.events[-1].at, [event for event in recording.events if event.code == "o"]
@@ -163,7 +185,7 @@ def hosts(tmux: TmuxServer) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (launch, commands, rail, python, rpc, mcp, speech, hosts, traces)}
+    parts = {part.__name__: part for part in (launch, commands, board, rail, python, rpc, mcp, speech, hosts, traces)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=1)

@@ -1,4 +1,4 @@
-"""What the settings and the terminal decide together: colours, characters and language."""
+"""What the settings and the terminal decide together: colours and language."""
 
 from collections.abc import Mapping
 

@@ -57,15 +57,9 @@ def test_prefix_g_opens_a_popup_that_shows_a_diff_and_jumps(tmux, home):
     terminal.type("d")
     until(lambda: terminal.shows("'mended'"))
     terminal.forget()
-
-    def is_back():
-        return terminal.shows("UNCHECKED")
-
     terminal.type("q")
-    until(lambda: is_back() or terminal.shows("any key"))
-    if not is_back():  # the pager was over before anyone could have read it
-        terminal.type(" ")
-        until(is_back)
+    # A pager that is over so soon is followed by a wait for any key. The board ignores a space.
+    until(lambda: terminal.type(" ") or terminal.shows("UNCHECKED"), every=0.2)
     terminal.type("\r")
     until(lambda: where(tmux) == agent.pane)
 
@@ -97,21 +91,20 @@ def test_a_client_that_returns_gets_one_summary_unless_nothing_waits_or_notices_
         tmux("detach-client", "-s", "main")
         until(lambda: not where(tmux))
         tmux.termvis("status")  # by which the sidecar has seen it go
-        tmux.attach()
+        terminal = tmux.attach()
         tmux.termvis("status")
-
-    def told():
-        return [line for line in tmux("show-messages").splitlines() if "message: While you were away" in line]
+        return lambda: terminal.shows("While you were away: ▲ 1 needs you")
 
     host = claude(tmux, *RUN)
     host.reaches("idle")
-    come_back()
+    tmux.attach()
+    tmux.termvis("status")
+    assert "While you" not in tmux("show-messages")
     show(host, dialog(), "approval")
-    come_back()
-    assert "▲ 1 needs you" in until(told)[0]
+    until(come_back())
     tmux.termvis("mute", "on")
-    come_back()
-    holds(lambda: len(told()) == 1, 0.5)
+    is_told = come_back()
+    holds(lambda: not is_told(), 0.5)
 
 
 def test_a_second_client_has_returned_only_if_the_first_was_left_behind(tmux):

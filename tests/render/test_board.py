@@ -13,6 +13,7 @@ from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
 from termvis.sidecar.notices.welcome_back import summary
 from tests.render.board_rows import EVERY_KIND, FIVE, LYING, NEEDING, NOW, READY, TEST, UNCHECKED, WORKING, plan, row
+from tests.render.test_cut_text import COMMAND
 
 PIECES = [
     "cart",
@@ -149,9 +150,10 @@ def test_a_click_takes_the_host_that_was_under_it_when_the_button_went_down():
     assert (keys.press(board, f"\x1b[<0;30;{y}m"), selected(board)) == ("click", "vat")
 
 
-def test_a_narrow_list_keeps_the_dangerous_words_of_a_command():
-    command = "cd packages/storefront && rm -rf build && npm run release -- --all && git push origin main --force"
-    lines = drawn(board_of([NEEDING | {"detail": command}]), 70, 5)
+@pytest.mark.parametrize("size", [(70, 4), (78, 1), (110, 1)])
+@pytest.mark.parametrize("project", ["shop", "a-project-with-a-very-long-name", "日本語のプロジェクト"])
+def test_the_list_keeps_the_dangerous_words_of_a_command(size, project):
+    lines = drawn(board_of([NEEDING | {"detail": COMMAND, "project": project}]), *size)
     assert any(all(part in line for part in ("rm -rf", "…", "git push", "--force")) for line in lines)
 
 

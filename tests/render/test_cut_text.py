@@ -1,7 +1,5 @@
 import pytest
 
-from termvis.cli.follow.overview import _labels
-from termvis.data.text import cell_width
 from termvis.soul_bios import Kind, State
 from tests.render.scenes import Session
 from tests.render.test_rail import plain
@@ -17,12 +15,3 @@ def test_the_rail_never_shows_a_forced_push_as_a_plain_one(cols, rows):
     assert "…" in shown
     assert "rm -rf" in shown
     assert shown.count("--force") == shown.count("push") > 0
-
-
-@pytest.mark.parametrize("width", [70, 110])
-@pytest.mark.parametrize("project", ["shop", "a-project-with-a-very-long-name", "日本語のプロジェクト"])
-def test_the_list_keeps_the_dangerous_words(width, project):
-    row = {"mark": "▲", "window": "main:0", "project": project, "name": "claude", "state": "approval", "seconds": 3}
-    (label,) = _labels([row | {"detail": COMMAND, "verdict": None, "flags": [], "subjects": []}], width)
-    assert cell_width(label) <= width
-    assert all(part in label for part in ("rm -rf", "…", "git push", "--force"))

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from typing import NoReturn
 
 from termvis.errors import TermvisError
 from termvis.panes import options
@@ -15,7 +14,7 @@ _WIDEST = 124
 _EACH, _REST, _LOWEST = 3, 15, 24
 
 
-def open_popup(client_name: str | None = None) -> NoReturn:
+def open_popup(client_name: str | None = None) -> None:
     tmux = Tmux.current()
     survey = Survey.take(tmux)
     if not (client := find_client(tmux, survey, client_name)):

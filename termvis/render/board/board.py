@@ -70,11 +70,11 @@ class Board:
         is_cut = len(selection.shown) > room > 2
         in_view = selection.in_view(max(1, room // each - is_cut))
         entries, lines = [selection.shown[at] for at in in_view], list[Line]()
-        table = HostRows(entries, styles, self.say, max(0, cols - 3), now)
+        table = HostRows(entries, styles, self.say, max(0, cols - 3), now, is_dense=each == 1)
         for entry in entries:
             is_selected = entry is selection.selected
             inks, tint = self._highlight if is_selected else (styles, None)
-            for line in (table.two_lines if each > 1 else table.one_line)(entry, inks):
+            for line in table.lines(entry, inks):
                 self.panes[top + len(lines)] = entry.pane
                 marked = inks.ink("▌ " if is_selected else "  ", "accent") + line + blank(1)
                 lines.append(tint(marked) if tint else marked)
@@ -82,7 +82,7 @@ class Board:
         if is_cut:
             above, below = in_view.start, len(selection.shown) - in_view.stop
             hidden = (self.say(f"board.{side}", n=n) for side, n in (("above", above), ("below", below)) if n)
-            lines.append(blank(3) + self._ink(self.say("list").join(hidden), "muted"))
+            lines.append(blank(6) + self._ink(self.say("list").join(hidden), "muted"))
         if has_box and selection.selected:
             lines += [()] * (each == 2 and len(lines) < room)
             box = detail(selection.selected, styles, self.say, cols - 2, height - len(lines), now)

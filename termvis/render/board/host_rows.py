@@ -5,83 +5,101 @@ from collections.abc import Sequence
 from termvis.checks.shorten import shorten_command
 from termvis.render.board import wording
 from termvis.render.board.entries import Entry
-from termvis.render.figures import line_counts, plan_steps
+from termvis.render.figures import context_used, line_counts, plan_steps
 from termvis.render.terminal.cells import Line, blank, cut, fit
 from termvis.render.terminal.themes import Styles
 from termvis.render.words.phrases import Phrases, text
 from termvis.soul_bios.context import Flag
 from termvis.soul_bios.standing import Standing
 
-#: From these widths on: a badge has its word; a host on one line has its name, and then its task and figures.
-_WORDS_FROM, _NAME_FROM, _ALL_FROM = 50, 70, 110
-_WIDEST_NAME, _LEAST_GIST, _GAP = 10, 16, 2
+#: From these widths on: a badge has its word; a plan has its dots, and a host on one line its name; that line has all.
+_WORDS_FROM, _WIDE_FROM, _ALL_FROM = 50, 90, 130
+_WIDEST_NAME, _LEAST_GIST, _MARK_CELLS, _GAP = 10, 16, 3, 2
 _QUIET = (Standing.NEUTRAL, Standing.WORKING)
 
 
 class HostRows:
-    """The columns are as wide as these entries need."""
+    """The columns are as wide as these entries need. `is_dense` gives each host one line."""
 
-    def __init__(self, entries: Sequence[Entry], styles: Styles, say: Phrases, width: int, now: float) -> None:
-        self._say, self._width, self._now = say, width, now
+    def __init__(
+        self, entries: Sequence[Entry], styles: Styles, say: Phrases, width: int, now: float, is_dense: bool
+    ) -> None:
+        self._say, self._width, self._now, self._is_dense = say, width, now, is_dense
         ink = styles.ink
-        self._badge_width = max(len(self._badge(entry, styles)) for entry in entries)
+        self._badge_width = max(len(ink(self._label(entry), "text")) for entry in entries)
         self._work_width = max(len(work(entry, styles)) for entry in entries)
         self._name_width = min(_WIDEST_NAME, max(len(ink(text(entry.host.name), "muted")) for entry in entries))
         self._age_width = max(len(self._age(entry, styles)) for entry in entries)
         columns = zip(*(self._figures(entry, styles) for entry in entries), strict=True)
         self._figure_widths = [max(map(len, column)) for column in columns]
 
-    def two_lines(self, entry: Entry, styles: Styles) -> list[Line]:
+    def lines(self, entry: Entry, styles: Styles) -> list[Line]:
+        return self._one_line(entry, styles) if self._is_dense else self._two_lines(entry, styles)
+
+    def _two_lines(self, entry: Entry, styles: Styles) -> list[Line]:
         """Whose work it is, and under that what there is to know of it."""
-        ink, room = styles.ink, self._width - self._badge_width - 1
+        ink, room = styles.ink, self._width - self._badge_width - _GAP
         names, task = work(entry, styles), ink(text(entry.review.task), "text")
         if task:
             names = fit(names, min(self._work_width, room // 2)) + blank(_GAP) + task
-        first = fit(self._badge(entry, styles), self._badge_width + 1, keep=0) + names
+        first = self._badge(entry, styles, self._badge_width) + blank(_GAP) + names
         host = ink(text(entry.host.name), "muted") if self._width >= _WORDS_FROM else ()
-        second = fit(blank(3) + host if host else (), self._badge_width + 1)
+        second = fit(blank(3) + host if host else (), self._badge_width + _GAP)
         wanted = len(self._gist(entry, styles, room)) if entry.standing not in _QUIET else _LEAST_GIST
         figures = self._figure_columns(entry, styles, room - wanted)
         second += fit(self._gist(entry, styles, room - len(figures)), max(0, room - len(figures))) + figures
         return [fit(first, self._width, blank(1) + self._age(entry, styles)), fit(second, self._width)]
 
-    def one_line(self, entry: Entry, styles: Styles) -> list[Line]:
+    def _one_line(self, entry: Entry, styles: Styles) -> list[Line]:
         ink, width = styles.ink, self._width
-        left = fit(self._badge(entry, styles), self._badge_width + 1)
+        left = self._badge(entry, styles, _MARK_CELLS) + blank(_GAP if width >= _WORDS_FROM else 1)
         left += fit(work(entry, styles), min(self._work_width, max(8, width // 4))) + blank(_GAP)
         right: Line = ()
         if width >= _ALL_FROM:
             left += fit(ink(text(entry.review.task), "text"), width // 6) + blank(_GAP)
             right += self._figure_columns(entry, styles, width // 5)
-        if width >= _NAME_FROM:
+        if width >= _WIDE_FROM:
             right += blank(_GAP) + fit(ink(text(entry.host.name), "muted"), self._name_width)
         right += _flush_right(self._age(entry, styles), self._age_width + 1)
         return [fit(left + self._gist(entry, styles, width - len(left) - len(right) - 1), width, right)]
 
-    def _badge(self, entry: Entry, styles: Styles) -> Line:
-        """Filled while it wants the user, so that what is new stands out from what they have seen."""
-        mark, word, tone = wording.headline(self._say, entry)
-        is_filled = entry.wants_user and entry.standing not in _QUIET
-        style = "alarm bold" if entry.host.state.needs_user else f"{tone} bold{' reverse' * is_filled}"
-        is_quiet = entry.standing is Standing.NEUTRAL and not entry.wants_user
-        return styles.ink(
-            f" {mark} {word} " if self._width >= _WORDS_FROM else f" {mark} ", "muted" if is_quiet else style
+    def _label(self, entry: Entry) -> str:
+        mark, word, _ = wording.headline(self._say, entry)
+        return (
+            f" {mark} {' ' * self._is_dense}{word}{' ' * (not self._is_dense)}"
+            if self._width >= _WORDS_FROM
+            else f" {mark} "
         )
 
+    def _badge(self, entry: Entry, styles: Styles, filled: int) -> Line:
+        """Its first cells are filled while it wants the user, so that what is new stands out."""
+        tone, label = wording.headline(self._say, entry).style, self._label(entry)
+        is_at_rest = entry.standing is Standing.NEUTRAL and not entry.wants_user
+        usual = "muted" if is_at_rest else f"{tone} bold"
+        if not entry.wants_user or entry.standing in _QUIET:
+            return fit(styles.ink(label, usual), self._badge_width)
+        fill = "alarm bold" if entry.host.state.needs_user else f"{usual} reverse"
+        whole = fit(styles.ink(label, fill), self._badge_width, fill=(" ", styles[fill]))
+        return whole[:filled] + fit(styles.ink(label, usual), self._badge_width)[filled:]
+
     def _gist(self, entry: Entry, styles: Styles, room: int) -> Line:
-        """Its warnings follow it, and get up to half of the room."""
+        """Its warnings follow it, and are the last to be cut."""
         ink, stands = styles.ink, entry.standing
         words, tags = wording.gist(self._say, entry, self._now), wording.tags(self._say, entry)
+        if self._is_dense and entry.host.state.needs_user:
+            words = text(entry.host.detail) or words
         warnings = ink(f"! {self._say('list').join(tags)}", "warn bold") if tags else ()
         style = "muted" if stands in _QUIET else wording.headline(self._say, entry).style
-        kept = min(len(warnings) + _GAP, room // 2) if warnings else 0
+        kept = len(warnings) + _GAP if warnings else 0
         line = ink(shorten_command(words, room - kept) if room - kept > 3 else "", style)
         return cut(line + blank(_GAP * bool(line and warnings)) + warnings, max(0, room))
 
     def _figures(self, entry: Entry, styles: Styles) -> tuple[Line, Line, Line]:
         ink, say, review, flags = styles.ink, self._say, entry.review, entry.host.flags
-        plan = plan_steps(styles, review.plan, Flag.UNFINISHED in flags) if review.plan and review.plan.total else ()
-        used = wording.context_used(entry)
+        plan: Line = ()
+        if review.plan and review.plan.total:
+            plan = plan_steps(styles, review.plan, Flag.UNFINISHED in flags, has_dots=self._width >= _WIDE_FROM)
+        used = context_used(review.context) if review.context else ""
         context = ink(f"{say('board.context')} {used}" if used else "", "warn" if Flag.CONTEXT in flags else "muted")
         changes: Line = ()
         if (changed := review.changes) and changed.files:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from termvis.render.board.entries import Entry
+from termvis.render.figures import context_used
 from termvis.render.words import standings, verdicts
 from termvis.render.words.phrases import Phrases, text
 from termvis.render.words.sayings import time_of_day
@@ -33,7 +34,7 @@ def headline(say: Phrases, entry: Entry) -> Headline:
     """As on the host's rail, except that a false claim or a question takes the place of the verdict."""
     stands = entry.standing
     if entry.is_contradicted or stands is Standing.ASKS:
-        word = say("gist.contradicted" if entry.is_contradicted else "board.asks")
+        word = say("gist.contradicted" if entry.is_contradicted else "verdict.asks")
         return Headline(stands.value, word.upper(), STYLES[stands])
     usual = standings.headline(say, entry.host)
     return usual._replace(mark=stands.value) if stands is Standing.NEEDS_YOU else usual
@@ -67,7 +68,7 @@ def tags(say: Phrases, entry: Entry) -> list[str]:
     if entry.standing is Standing.ASKS and of_verdict(host) not in (Standing.GOOD, Standing.NEUTRAL):
         words.append(standings.headline(say, host).word.lower())
     if entry.standing is Standing.BAD and Flag.ASKS in host.flags:
-        words.append(say("board.asks"))
+        words.append(say("verdict.asks"))
     if host.failing and entry.standing is not Standing.BAD:
         words.append(say("verdict.failing"))
     return words + [say("board.flag.lost")] * bool(host.lost and host.verdict is not Verdict.WEAKENED)
@@ -95,19 +96,11 @@ def facts(say: Phrases, entry: Entry, now: float) -> Iterator[Fact]:
         yield Fact("warning", say("reason.weakened", subject=lost), "warn")
     if review.task:
         yield Fact("task", text(review.task))
-    if review.plan and review.plan.total:
-        yield Fact("plan", f"{review.plan.done}/{review.plan.total} {text(review.plan.current)}".rstrip())
+    if (plan := review.plan) and plan.total:
+        step = say("plan.done") if plan.done == plan.total else text(plan.current)
+        yield Fact("plan", f"{plan.done}/{plan.total} {step}".rstrip())
     if usage := say("list").join(_usage(say, entry, now)):
         yield Fact("usage", usage)
-
-
-def context_used(entry: Entry) -> str:
-    """A percentage, or where the window's size is not known, a count of tokens."""
-    if not (context := entry.review.context):
-        return ""
-    if context.window:
-        return f"{context.tokens * 100 // context.window}%"
-    return f"{round(context.tokens / 1000)}k" if context.tokens >= 1000 else str(context.tokens)
 
 
 def groups(say: Phrases, entries: Iterable[Entry]) -> list[Group]:
@@ -144,7 +137,7 @@ def _verdict(say: Phrases, entry: Entry) -> str:
 def _usage(say: Phrases, entry: Entry, now: float) -> Iterator[str]:
     context, limit = entry.review.context, entry.review.limit
     if context:
-        used = context_used(entry)
+        used = context_used(context)
         yield f"{say('label.context')} {used if context.window else say('tokens', count=used)}"
     if limit and (limit.used_percent is not None or limit.resets_at):
         percent = "" if limit.used_percent is None else f"{limit.used_percent}%"

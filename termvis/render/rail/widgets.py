@@ -32,6 +32,7 @@ class Scene:
 
     def __init__(self, view: View | None, styles: Styles, say: Phrases, settings: Settings) -> None:
         self.view, self.ink, self.box, self.say, self.settings = view, styles.ink, styles.theme.box, say, settings
+        self.styles = styles
         self.soul = soul = settings.life.soul
         self.has_heart = soul.enabled and settings.mood.show_heartbeat
         self.speech = view.frame.says if view and soul.enabled and soul.mode != "transparent" else None

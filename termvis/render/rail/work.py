@@ -1,6 +1,7 @@
 """The work: its task, its plan, what it has used up, and the files to review."""
 
-from termvis.data.review import Changes, Review
+from termvis.data.review import Review
+from termvis.render.figures import context_used, file_row, line_counts, path, plan_steps
 from termvis.render.rail.widgets import NOTHING, Block, Scene, single, wrapped
 from termvis.render.ranking import Rank
 from termvis.render.terminal.cells import Line, blank, cut_start, fit, hanging
@@ -32,48 +33,28 @@ def changes(scene: Scene, width: int) -> Block:
     if not (scene.view and (changed := scene.view.review.changes) and changed.files):
         return NOTHING
     ink, say, count = scene.ink, scene.say, len(changed.files)
-    total = _line_counts(scene, changed.added, changed.removed)
+    total = line_counts(scene.styles, changed.added, changed.removed)
 
     def draw(rows: int) -> list[Line]:
         if rows == 1:
             more = ink(f" {say('more', n=count - 1)}", "muted") if count > 1 else ()
-            name = cut_start(_path(scene, changed.files[0]), max(8, width - len(more) - len(total) - 3))
+            name = cut_start(path(scene.styles, changed.files[0]), max(8, width - len(more) - len(total) - 3))
             return [fit(ink("± ", "accent") + name + more, width, total)]
         summary = ink(say("files", n=count), "muted") + blank(bool(total)) + total if count > 1 else ()
         shown = range(min(count, rows - 1))
-        return [scene.heading("heading.changes", width, summary), *(_file(scene, changed, at, width) for at in shown)]
+        return [
+            scene.heading("heading.changes", width, summary),
+            *(file_row(scene.styles, changed, at, width) for at in shown),
+        ]
 
     ranks = [Rank.FILES if at < _FEW_FILES else Rank.MORE_FILES for at in range(min(count, _MOST_FILES))]
     return Block((Rank.CHANGES, *(ranks if count > 1 else [Rank.HEADING])), draw)
 
 
-def _file(scene: Scene, changed: Changes, at: int, width: int) -> Line:
-    counts = _line_counts(scene, *changed.lines[at]) if at < len(changed.lines) else ()
-    name = cut_start(_path(scene, changed.files[at]), max(8, width - len(counts) - 3))
-    return fit(scene.ink("± ", "accent") + name, width, counts)
-
-
-def _path(scene: Scene, path: str) -> Line:
-    folder, slash, name = text(path).rpartition("/")
-    return scene.ink(folder + slash, "muted") + scene.ink(name, "text")
-
-
-def _line_counts(scene: Scene, added: int | None, removed: int | None) -> Line:
-    """Not in green and red, which are for good and bad news."""
-    plus, minus = (
-        scene.ink(f"+{added}" if added else "", "accent"),
-        scene.ink(f"−{removed}" if removed else "", "dream"),
-    )
-    return plus + blank(bool(plus and minus)) + minus
-
-
 def _plan(scene: Scene, view: View, width: int) -> Block:
     if not (plan := view.review.plan) or not plan.total:
         return NOTHING
-    ink, style = scene.ink, "warn" if Flag.UNFINISHED in view.frame.host.flags else "accent"
-    cells = min(plan.total, _METER_CELLS)
-    done = plan.done * cells // plan.total
-    steps = ink("●" * done, style) + ink("○" * (cells - done), "muted") + ink(f" {plan.done}/{plan.total}", style)
+    ink, steps = scene.ink, plan_steps(scene.styles, plan, Flag.UNFINISHED in view.frame.host.flags)
     if plan.done == plan.total:
         return single(fit(blank(2) + steps + ink(f" {scene.say('plan.done')}", "muted"), width), Rank.HEADING)
     return single(fit(blank(2) + steps + ink(f" {text(plan.current)}", "text"), width), Rank.PLAN)
@@ -99,8 +80,7 @@ def _meters(scene: Scene, review: Review, now: float) -> list[tuple[str, int | N
     if context and context.window:
         meters.append((say("label.context"), context.tokens * 100 // context.window, ""))
     elif context:
-        tokens = f"{round(context.tokens / 1000)}k" if context.tokens >= 1000 else context.tokens
-        meters.append((say("label.context"), None, say("tokens", count=tokens)))
+        meters.append((say("label.context"), None, say("tokens", count=context_used(context))))
     if limit:
         is_near = limit.used_percent is None or limit.used_percent >= _HIGH_PERCENT
         resets_at = limit.resets_at if is_near and not scene.says("limit") else None

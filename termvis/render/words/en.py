@@ -216,11 +216,10 @@ WORDS = {
     "read.recording.stopped": "The recording has stopped",
     "read.problem": "termvis has a problem",
     # The board
-    "board.asks": "asks you",
     "board.claim": "claims a pass, but {failing} fails",
     "board.claim.quoting": "“{text}” But {failing} fails",
     "board.ready": "ready for review",
-    "board.contradicted": "failing, though it says that the checks pass",
+    "board.contradicted": "failing, though it claims a pass",
     "board.context": "ctx",
     "board.flag.destructive": "destructive",
     "board.flag.collision": "collision",

@@ -206,7 +206,6 @@ WORDS = {
     "read.recording.stopped": "録画を終了しました",
     "read.problem": "termvis で問題が発生しました",
     # The board
-    "board.asks": "質問あり",
     "board.claim": "合格と報告、実際は {failing} が失敗",
     "board.claim.quoting": "「{text}」実際は {failing} が失敗",
     "board.ready": "レビュー可能",

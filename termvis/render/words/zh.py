@@ -206,7 +206,6 @@ WORDS = {
     "read.recording.stopped": "录制已停止",
     "read.problem": "termvis 遇到问题",
     # The board
-    "board.asks": "有问题问你",
     "board.claim": "声称已通过，但 {failing} 失败",
     "board.claim.quoting": "“{text}”但 {failing} 失败",
     "board.ready": "可以审阅",
