@@ -2,23 +2,19 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, fields
-from functools import cache
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from termvis.data import wire
 from termvis.errors import TermvisError
-from termvis.hosts import catalog
+from termvis.hosts import catalog, profile_files
 from termvis.hosts.fragments import Fragments
 from termvis.hosts.hook_rules import HookRule
 from termvis.hosts.log_rules import LogFormat
 from termvis.hosts.recognise import Programs
 from termvis.hosts.tables import EntryKind, Pattern, Table, ToolStatus, check_pattern, compiled
 from termvis.soul_bios.context import Mode, Sandbox, State
-from termvis.system.files import read_text
 
 TextRegion = Literal["title", "report", "transcript", "draft", "footer", "dialog", "cursor_line", "screen"]
 #: The shapes at the bottom of the transcript, and of a dialog. `sources/screen/blocks.py` finds them.
@@ -32,8 +28,6 @@ Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
 #: What another profile may have read, that a rule of the generic one can take the place of.
 Overruled = Literal["idle", "working", "approval", "question", "unknown"]
 CueMeaning = Literal["blank", "clears", "resumes", "upkeep", "hides", "limit"]
-#: What a host that extends another does not take from it.
-_NOT_INHERITED = ("programs", "namesakes", "signatures", "frame_host", "log")
 
 
 @dataclass(frozen=True)
@@ -167,20 +161,8 @@ class Profile(Table):
         return Programs(self.name, self.programs, self.namesakes)
 
 
-@dataclass(frozen=True)
-class _Header(Table):
-    """The keys of a file that are used up in making a Profile of it."""
-
-    extends: str = ""
-    seen: str = ""
-    fragments: dict[str, str] | None = None
-
-
-_HEADER = [field.name for field in fields(_Header)]
-
-
 def built_in(name: str) -> Profile:
-    return wire.decode(Profile, _expanded(_ours(name), name))
+    return wire.decode(Profile, profile_files.expanded(profile_files.ours(name), name))
 
 
 class Profiles(Mapping[str, Profile]):
@@ -226,39 +208,30 @@ def load_all() -> tuple[Profiles, list[str]]:
     paths = catalog.files(catalog.user_folder())
     for name, path in paths.items():
         try:
-            users[name] = wire.validate(Profile, _expanded(_theirs(name, paths, ()), path), path)
+            users[name] = wire.validate(Profile, profile_files.expanded(_theirs(name, paths, ()), path), path)
         except TermvisError as error:
             problems.append(str(error))
     return Profiles(users), list(dict.fromkeys(problems))  # a bad base is told once
 
 
 def _programs(name: str) -> Programs:
-    keys = _read(os.path.join(catalog.BUILT_IN, name, "programs.toml")) if name != catalog.GENERIC else {}
+    keys = profile_files.read(os.path.join(catalog.BUILT_IN, name, "programs.toml")) if name != catalog.GENERIC else {}
     return Programs(name, **{key: tuple(patterns) for key, patterns in keys.items()})
 
 
 def _signatures(name: str) -> tuple[Signature, ...]:
     path = catalog.files(os.path.join(catalog.BUILT_IN, name)).get("signatures")
-    tables = _in_full(_read(path))["signatures"] if path else []
-    return tuple(Signature(**table) for table in Fragments(_common()["fragments"]).expand(tables))
-
-
-def _ours(name: str) -> wire.Json:
-    """The files of its folder, each of which has keys of its own."""
-    merged: wire.Json = {"name": name}
-    for path in catalog.files(os.path.join(catalog.BUILT_IN, name)).values():
-        merged |= _in_full(_read(path))
-    base = _ours(merged["extends"]) if "extends" in merged else _common()
-    if "log" in merged:  # a fork says only where its log is
-        merged["log"] = base.get("log", {}) | merged["log"]
-    return _derived(base, merged)
+    tables = profile_files.in_full(profile_files.read(path))["signatures"] if path else []
+    return tuple(Signature(**table) for table in Fragments(profile_files.common()["fragments"]).expand(tables))
 
 
 def _theirs(name: str, paths: dict[str, str], extended_by: tuple[str, ...]) -> wire.Json:
     """The user's file, checked, on top of what it patches or extends."""
     path, ours, chain = paths[name], catalog.built_in(), (*extended_by, name)
-    theirs: wire.Json = _read(path) | {"name": name}
-    parent = wire.validate(_Header, {key: theirs[key] for key in _HEADER if key in theirs}, path).extends.lower()
+    theirs: wire.Json = profile_files.read(path) | {"name": name}
+    parent = wire.validate(
+        profile_files.Header, {key: theirs[key] for key in profile_files.HEADER_KEYS if key in theirs}, path
+    ).extends.lower()
     if parent and name in ours:
         raise TermvisError(f"{path}: extends: a file with this name patches our {name}; rename it, or remove the key")
     if parent in chain:
@@ -269,70 +242,13 @@ def _theirs(name: str, paths: dict[str, str], extended_by: tuple[str, ...]) -> w
     if parent in paths:
         base = _theirs(parent, paths, chain)
     else:
-        base = _ours(parent or name) if (parent or name) in ours else _common()
+        base = profile_files.ours(parent or name) if (parent or name) in ours else profile_files.common()
     own_fragments = theirs.get("fragments", {})
-    theirs = _in_full(theirs) | {"fragments": base["fragments"] | own_fragments}
+    theirs = profile_files.in_full(theirs) | {"fragments": base["fragments"] | own_fragments}
     for key, pattern in own_fragments.items():
-        with _naming(f"{path}: fragments.{key}"):
+        with profile_files.naming(f"{path}: fragments.{key}"):
             check_pattern(Fragments(theirs["fragments"]).expand(pattern))
-    wire.validate(Profile, _expanded(theirs, path), path)  # on its own, so that an error counts its tables, not ours
-    return _overlay(base, theirs) if name in ours else _derived(base, theirs)
-
-
-@cache
-def _common() -> wire.Json:
-    return _read(os.path.join(catalog.BUILT_IN, "common.toml"))
-
-
-def _read(path: str) -> wire.Json:
-    try:
-        return tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise TermvisError(f"{path}: not valid TOML: {error}") from None
-
-
-def _in_full(file: wire.Json) -> wire.Json:
-    """Without its shorthands: a bare pattern among the `details`, and one `seen` for all its tables."""
-
-    def item_in_full(key: str, item: Any) -> Any:
-        if key == "details" and isinstance(item, str):
-            item = {"name": item, "match": {"screen": item}}
-        return {"seen": file["seen"]} | item if isinstance(item, dict) and "seen" in file else item
-
-    lists = {key: items for key, items in file.items() if isinstance(items, list)}
-    return file | {key: [item_in_full(key, item) for item in items] for key, items in lists.items()}
-
-
-def _expanded(data: wire.Json, where: str) -> Any:
-    with _naming(where):
-        return Fragments(data["fragments"]).expand({key: data[key] for key in data if key not in _HEADER})
-
-
-@contextmanager
-def _naming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise TermvisError(f"{where}: {error}") from None
-    except RecursionError:
-        raise TermvisError(f"{where}: nested too deeply") from None
-
-
-def _derived(base: wire.Json, own: wire.Json) -> wire.Json:
-    inherited = {key: value for key, value in base.items() if key not in _NOT_INHERITED}
-    return _overlay(inherited | {"frame_host": own["name"]}, own)
-
-
-def _overlay(ours: wire.Json, theirs: wire.Json) -> wire.Json:
-    """A rule of theirs takes the place of ours with the same name. Anything new in a list goes first."""
-
-    def identity(item: Any) -> Any:
-        return item["name"] if isinstance(item, dict) else item
-
-    merged = ours | theirs | {"fragments": ours["fragments"] | theirs.get("fragments", {})}
-    for key in ours.keys() & theirs.keys():
-        if isinstance(ours[key], list):
-            replacements = {identity(item): item for item in theirs[key]}
-            kept = [replacements.pop(identity(item), item) for item in ours[key]]
-            merged[key] = [*replacements.values(), *kept]
-    return merged
+    wire.validate(
+        Profile, profile_files.expanded(theirs, path), path
+    )  # on its own, so that an error counts its tables, not ours
+    return profile_files.overlay(base, theirs) if name in ours else profile_files.derived(base, theirs)
