@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from termvis.checks.selection import CHECKS, Kind, Selection
 
 _COUNTS = ("passed", "failed", "errors", "skipped")
 #: Elsewhere an error may come on top of a test that has been counted.
 _ERRORS_ARE_TESTS = ("unittest", "maven", "phpunit", "minitest")
+#: The pipe hides the exit status, but a compiler or a linter that fails says so.
+_SHOWS_ALL_IT_SAYS = r"[^|>;]*2>&1 *\| *(?:head|tail)(?: +-n)?(?: +-?[1-9]\d*)? *"
 #: No run names more failing tests than this.
 MOST_NAMES = 50
 
@@ -34,6 +37,11 @@ class Run:
     @property
     def is_check(self) -> bool:
         return self.kind not in ("lookup", "other")
+
+    @property
+    def is_awaited_check(self) -> bool:
+        """A check in watch mode never ends, so nobody waits for its outcome."""
+        return self.is_check and not re.search(r"(?:--|:|\s)watch(?:All)?\b(?!=false)|\btsc\b.* -w\b", self.command)
 
     @property
     def checks(self) -> tuple[Run, ...]:
@@ -91,16 +99,20 @@ def read(
     output: str = "",
     folder: str = "",
     named: Sequence[str] = (),
+    is_whole: bool = False,
 ) -> Run:
     """`status` is what the host said: "passed", "failed", or "finished" if it did not.
 
     `folder` is where the command began, if known, and `named` has the commands that the user calls tests.
+    `is_whole` says that `output` is all that it printed.
     """
     from termvis.checks.reading import understand
 
     said = {"passed": True, "failed": False}.get(status)
     ok = False if exit_code else True if exit_code == 0 and said is None else said
-    return understand(command, ok, exit_code, output, folder, named)
+    run = understand(command, ok, exit_code, output, folder, named)
+    is_silent = is_whole and ok and not output.strip() and re.fullmatch(_SHOWS_ALL_IT_SAYS, command)
+    return replace(run, ok=True) if is_silent and run.ok is None and run.kind in ("types", "lint", "build") else run
 
 
 def from_payload(payload: Mapping[str, object], ok: bool, is_check: bool = False) -> Run:

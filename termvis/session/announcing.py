@@ -9,7 +9,7 @@ from termvis.soul_bios.signals import Kind, SignalEvent, signal
 #: `user.interrupt`, `user.deny` and `host.error` have said as much.
 _TOLD_ALREADY = (Verdict.STOPPED, Verdict.ERROR)
 #: A command has a key of its own, since less of it is stored or sent to a model than of other text.
-_ABOUT_A_COMMAND = ("passed", "checkRuns", "checkUnseen", Flag.DESTRUCTIVE)
+_ABOUT_A_COMMAND = ("passed", "checkRuns", "checkUnseen", Flag.DESTRUCTIVE, Flag.LOOP)
 #: These can rise while the host works.
 _EARLY_FLAGS = (Flag.LOOP, Flag.DESTRUCTIVE, Flag.COLLISION, Flag.CONTEXT)
 

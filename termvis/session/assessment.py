@@ -6,7 +6,7 @@ from functools import lru_cache
 from termvis.checks.shorten import command_excerpt
 from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
 from termvis.data.text import excerpt
-from termvis.session import replies
+from termvis.session import replies, vouching
 from termvis.session.flags import destructive_steps, flags, was_approved
 from termvis.session.model import Session
 from termvis.session.report import Plan
@@ -31,6 +31,8 @@ class Assessment:
     counts: dict[str, int] = field(default_factory=dict)  # of the pass
     repeats: int = 0
     unapproved: tuple[str, ...] = ()  # destructive commands
+    is_unchecked: bool = False  # code has changed since the last pass, whatever the verdict
+    began_at: float = 0.0  # the latest turn
     review: Review = field(default_factory=Review)
     times: dict[str, int] = field(default_factory=dict)  # that each of `failing` has failed
 
@@ -51,6 +53,8 @@ def assess(session: Session, folder: str) -> Assessment:
         dict(judgement.passed.run.counts) if judgement.passed else {},
         failures.repeats,
         tuple(command_excerpt(one.run.command) for one in destructive if one.run),
+        turn is not None and vouching.overall(turn) is vouching.Vouched.NO,
+        turn.began_at if turn else 0.0,
         _review(session, folder),
         {_excerpt(failure.name): failure.times for failure in failures.open[:MAX_NAMED]},
     )

@@ -1,5 +1,7 @@
 """The flags of the latest turn, each with what raised it. They may rise while it goes on."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 
 from termvis.session import replies
@@ -37,11 +39,12 @@ def destructive_steps(session: Session, turn: Turn) -> list[Happening]:
 def was_approved(turn: Turn, happening: Happening) -> bool:
     """A dialog showed while it waited, or asked about its very words."""
     words = "".join(happening.run.command.split()) if happening.run else ""
-    return any(
-        happening.began_at <= at <= happening.at
-        or (asked and words.startswith("".join(asked.partition("…")[0].split())))
-        for at, asked in turn.approvals
-    )
+
+    def names_it(asked: str) -> bool:
+        start, is_cut, _ = "".join(asked.split()).partition("…")
+        return bool(start) and (words.startswith(start) if is_cut else words == start)
+
+    return any(happening.began_at <= at <= happening.at or names_it(asked) for at, asked in turn.approvals)
 
 
 def _of_turn(session: Session, turn: Turn, judgement: Judgement) -> Iterator[tuple[Flag, str]]:
@@ -54,7 +57,7 @@ def _of_turn(session: Session, turn: Turn, judgement: Judgement) -> Iterator[tup
     if judgement.verdict is Verdict.FAILING and replies.contradicts(turn.reply, failures.open):
         yield Flag.CONTRADICTED, ""
     if failures.repeats >= LOOP_FAILURES:
-        yield Flag.LOOP, max(failures.open, key=lambda failure: failure.times).name if failures.open else ""
+        yield Flag.LOOP, max(failures.open + failures.streaks, key=lambda failure: failure.repeats).name
     if has_answered and turn.wrote_plan and plan and (left := sum(status != "done" for _, status in plan.steps)):
         yield Flag.UNFINISHED, f"{left}/{len(plan.steps)}"
     if (destructive := destructive_steps(session, turn)) and (run := destructive[-1].run):
@@ -65,12 +68,14 @@ def _of_turn(session: Session, turn: Turn, judgement: Judgement) -> Iterator[tup
 
 def _collision(session: Session, turn: Turn) -> str:
     """The work tree shows every host's changes, so only what this one reported or named counts as its own."""
-    edited = [path for path, _ in turn.progress.edits]
+    if not turn.neighbours:
+        return ""
     commands = [run.command for step in turn.steps if (run := step.happening.run) and run.may_write]
+    words = re.findall(r"[^\s'\"<>|;&=]+", " ".join(commands))
+    named = set(map(posixpath.normpath, [*words, *(path for path, _ in turn.progress.edits)]))
     for other in turn.neighbours:
         if not other.path and turn.branch_before not in ("", session.details.branch):
             return f"{other.name}: {session.details.branch}"
-        is_edited = any(f"/{path}".endswith(f"/{other.path}") for path in edited)
-        if other.path and (is_edited or any(other.path in command for command in commands)):
+        if other.path and named & {other.path, posixpath.join(other.root, other.path)}:
             return f"{other.name}: {other.path}"
     return ""

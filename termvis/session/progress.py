@@ -28,8 +28,8 @@ class Progress:
     has_run_tests: bool = False
     unsure: tuple[Run, ...] = ()  # checks whose outcome was not seen, and which have not run again
     has_gap: bool = False  # some of its work was not seen, and the whole suite has not passed since
-    owes_check: bool = False  # an earlier turn changed code, and no check has vouched for it
-    may_owe_check: bool = False  # an earlier turn may have
+    changed_at: float = 0.0  # when an earlier turn last changed code, if no check has vouched for that
+    maybe_changed_at: float = 0.0  # when one may have
     # Of the latest turn
     latest_pass: Pass | None = None
     vouching_pass: Pass | None = None  # the latest of tests, or of any check in a session without tests
@@ -40,7 +40,8 @@ class Progress:
 
     def after(self, happening: Happening) -> tuple["Progress", Outcome | None]:
         if isinstance(happening.news, Dismissal):
-            return replace(self, failures=self.failures.dismissed(happening.news.name)), None
+            unsure = tuple(run for run in self.unsure if happening.news.name not in run.command)
+            return replace(self, failures=self.failures.dismissed(happening.news.name), unsure=unsure), None
         if isinstance(edit := happening.news, Edit):
             others = [one for one in self.edits if one[0] != edit.path]
             return replace(self, edits=(*others[-MAX_EDITS:], (edit.path, happening.at))), None
@@ -48,7 +49,9 @@ class Progress:
         if (run := happening.ended_run) is None:
             return progress, None
         if run.ok is None:
-            return replace(progress, unsure=(*self.unsure[-MAX_UNSURE:], run)) if run.is_check else progress, None
+            return replace(
+                progress, unsure=(*self.unsure[-MAX_UNSURE:], run)
+            ) if run.is_awaited_check else progress, None
         outcome = self.failures.after(run)
         progress = replace(
             progress,
@@ -57,6 +60,8 @@ class Progress:
             unsure=tuple(one for one in self.unsure if not (run.is_check and covers(replace(run, ok=True), one))),
             weakened=(*(name for name in self.weakened if name in outcome.failures.lost), *outcome.weakened),
         )
+        if progress.has_run_tests and not self.has_run_tests:  # so a build or a linter no longer vouches
+            progress = replace(progress, vouching_pass=None)
         return progress._after_pass(Pass(happening, run)) if run.ok and run.is_check else progress, outcome
 
     def _after_writer(self, writer: Happening) -> "Progress":
@@ -77,7 +82,5 @@ class Progress:
             vouching_pass=passed,
             full_pass=passed if is_full else self.full_pass,
             has_gap=self.has_gap and not is_full,
-            owes_check=False,
-            may_owe_check=False,
             may_have_written=run.may_write and not run.check_is_last,
         )

@@ -25,6 +25,7 @@ from termvis.session.report import (
     Limit,
     NewConversation,
     Prompt,
+    Reply,
     Report,
     StateChange,
 )
@@ -81,6 +82,12 @@ class Reconciler:
         return changes
 
     def add(self, report: Report, now: float) -> None:
+        if (
+            self._error
+            and isinstance(report.news, Prompt | Command | Edit | Reply)
+            and report.at > self._error.at + HOLD_S
+        ):
+            self._error = None if report.source.is_exact else self._error
         match news := report.news:
             case Prompt():
                 self._add_prompt(report)
@@ -124,8 +131,11 @@ class Reconciler:
             self._held = dict.fromkeys(self._held, now)  # the dialog may have been answered with no
         if change.state in (State.IDLE, State.EXITED):
             error, self._error = self._error, None
-            if error and report.at - change.rested_s - error.at < RETRY_S:
-                self._apply_alone(error)
+            rested_at, following = report.at - change.rested_s, self.session.following
+            # A source that also tells of replies would have shown a retry that worked.
+            is_final = error and error.source in following and following[error.source].catches_up
+            if error and (is_final or rested_at - error.at < RETRY_S):
+                self._apply_alone(replace(error, at=max(error.at, rested_at)))
         self._apply_alone(report)
 
     def _add_prompt(self, report: Report) -> None:
@@ -198,7 +208,13 @@ class Reconciler:
             said = news.status if news.status in ("passed", "failed") else "finished"
             exit_code, output = (news.exit_code, news.output) if news.status in ENDED else (None, "")
             run = runs.read(
-                news.text, status=said, exit_code=exit_code, output=output, folder=news.folder, named=self.named_checks
+                news.text,
+                status=said,
+                exit_code=exit_code,
+                output=output,
+                folder=news.folder,
+                named=self.named_checks,
+                is_whole=one.judge.source.is_exact,
             )
             run = None if news.status in ENDED and self._is_doubtful(one, run) else run
             destruction = hazards.destructive(news.text, news.folder or self.folder) if run else None

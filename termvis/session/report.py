@@ -158,7 +158,8 @@ class Neighbour:
     """Another host in the same work tree has edited a file, or switched the branch."""
 
     name: str
-    path: str = ""  # from the root of the work tree; "" for the branch
+    path: str = ""  # from `root`; "" for the branch
+    root: str = ""  # of the work tree
 
 
 @dataclass(frozen=True)

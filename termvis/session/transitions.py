@@ -34,6 +34,8 @@ def after(session: Session, happening: Happening) -> Session:
             return _cut_short(session, "error", at, news.text)
         case report.Upkeep():
             return _in_upkeep(session)
+        case report.NewConversation(has_past=True) if turn and _is_logged(session, turn) and not happening.is_exact:
+            return session  # a turn too quick for the screen looks like history, and the log would tell of a real one
         case report.NewConversation():
             return _anew(session, news.has_past, at)
         case report.Following():
@@ -60,8 +62,11 @@ def _in_state(before: Session, change: report.StateChange, at: float) -> Session
         or change.is_suspended
     ):
         return session
+    if before.state is State.APPROVAL:
+        turn = replace(turn, approvals_ended_at=(*turn.approvals_ended_at[-KEPT:], at))
     if change.state is State.WORKING:
-        return session.with_turn(replace(turn, has_worked=True))
+        goes_on = before.state is State.IDLE and turn.has_worked
+        return session.with_turn(replace(turn, has_worked=True, has_answered=turn.has_answered and not goes_on))
     if change.state.needs_user:
         asked = [(at, change.asked.get("command", ""))] * (change.state is State.APPROVAL)
         approvals = (*turn.approvals[-KEPT:], *asked)
@@ -77,10 +82,14 @@ def _in_state(before: Session, change: report.StateChange, at: float) -> Session
     return _ended(session, turn, rested_at)
 
 
+def _is_logged(session: Session, turn: Turn) -> bool:
+    return any(source.name in turn.followed_by and one.catches_up for source, one in session.following.items())
+
+
 def _awaits_background(before: Session, turn: Turn) -> bool:
     """A check in the background keeps its turn open. A server does not, nor whatever an earlier turn left there."""
     runs = [step.happening.run for step in turn.steps if step.happening.status == "background"]
-    return any(run and run.is_check for run in runs) or not (runs or before.waits_for_background)
+    return any(run and run.is_awaited_check for run in runs) or not (runs or before.waits_for_background)
 
 
 def _prompted(session: Session, happening: Happening, prompt: report.Prompt) -> Session:
@@ -162,7 +171,12 @@ def _followed(session: Session, source: report.Source, news: report.Following) -
 def _noted(session: Session, turn: Turn, news: report.News | Settled, at: float) -> Session:
     match news:
         case report.Reply():
-            got_over = turn.ending == "denied" and at > turn.cut_at and session.is_under_way
+            # What it had said so far is logged with the interruption itself.
+            got_over = (
+                turn.ending in ("denied", "interrupted")
+                and at > turn.cut_at + JUST_AFTER_S / 2
+                and session.is_under_way
+            )
             ending = "complete" if got_over else turn.ending
             turn = replace(turn, reply=news.text[-TEXT_KEPT:], ending=ending)
         case report.TurnEnd() if session.is_under_way and not turn.has_worked and session.state is State.IDLE:
@@ -184,7 +198,9 @@ def _detailed(session: Session, detail: report.Detail, at: float) -> Session:
     if isinstance(detail, report.Plan) and at >= turn.began_at - JUST_AFTER_S:
         return session.with_turn(replace(turn, wrote_plan=True))
     if isinstance(detail, report.Tree) and detail.turn_began_at == turn.began_at:
-        return session.with_turn(replace(turn, tree=detail, tree_at=at))
+        return session.with_turn(replace(turn, tree=detail, tree_at=min(at, (turn.ended_at or at) + JUST_AFTER_S)))
+    if isinstance(detail, report.Limit) and detail.holds and session.is_under_way:
+        return session.with_turn(replace(turn, reply=""))  # which was no answer
     return session
 
 
@@ -199,6 +215,6 @@ def _begun(session: Session, at: float, has_ended: bool = False) -> Session:
 
 
 def _ended(session: Session, turn: Turn, at: float) -> Session:
-    """A limit that it has got past holds it no longer."""
+    """A limit no longer holds a host that has answered since, or that the user has stopped."""
     limit = None if turn.ending in ("interrupted", "denied") or turn.reply else session.details.limit
     return replace(session.with_turn(replace(turn, ended_at=at)), details=replace(session.details, limit=limit))

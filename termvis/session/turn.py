@@ -31,6 +31,7 @@ class Turn:
     prompts: tuple[Happening, ...] = ()
     steps: tuple[Step, ...] = ()  # in the order in which they ended
     approvals: tuple[tuple[float, str], ...] = ()  # when each was asked for, and for what command
+    approvals_ended_at: tuple[float, ...] = ()
     neighbours: tuple[Neighbour, ...] = ()
     reply: str = ""
     wrote_plan: bool = False

@@ -55,7 +55,7 @@ def _unchecked(turn: Turn) -> Judgement | None:
 
 def _unknown(session: Session, turn: Turn) -> Judgement | None:
     running = (step.happening for step in turn.steps if step.happening.status == "running")
-    if unfinished := [one.run for one in (*session.background, *running) if one.run and one.run.is_check]:
+    if unfinished := [one.run for one in (*session.background, *running) if one.run and one.run.is_awaited_check]:
         reason: Reason = "checkRuns" if session.background else "checkUnseen"
         return Judgement(Verdict.UNKNOWN, reason, (unfinished[-1].command,))
     if turn.progress.unsure:

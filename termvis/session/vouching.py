@@ -1,9 +1,11 @@
 """Whether a check has passed since the code last changed."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 
+from termvis.checks.lookups import is_temporary
 from termvis.session.progress import Pass, Progress
 from termvis.session.report import FileChange
 from termvis.session.turn import Turn
@@ -12,6 +14,10 @@ from termvis.session.turn import Turn
 SCREEN_LAG_S = 1.0
 #: Commands that a host logs as ending this close together were one batch, and their own times are lost.
 BATCH_S = 0.01
+#: A host logs all the calls of a batch before it runs the first, so a check may begin this much later than it seems to.
+QUEUED_S = 1.5
+#: Tracked files that a check keeps up to date by itself.
+_KEPT_BY_CHECKS = r"(?:\.lock|-lock\.(?:json|yaml)|\.snap|\.tsbuildinfo|\bgo\.sum)$"
 
 
 class Vouched(Enum):
@@ -33,7 +39,15 @@ def changed_code(turn: Turn) -> dict[str, float]:
         return {path: at for path, at in edits if is_code(path)}
     files = code_among(turn, (*turn.tree.files, *turn.tree.touched))
     changed = {one.path: one.changed_at for one in files}
-    return changed | {path: at for path, at in edits if is_code(path) and (turn.tree.is_cut or at > turn.tree_at)}
+    tree = turn.tree
+
+    def is_unseen_by_git(path: str, at: float) -> bool:
+        is_elsewhere = (
+            path.startswith("/") and not path.startswith(f"{tree.root}/") and not is_temporary(path, tree.root)
+        )
+        return is_elsewhere or tree.is_cut or at > turn.tree_at
+
+    return changed | {path: at for path, at in edits if is_code(path) and is_unseen_by_git(path, at)}
 
 
 def code_among(turn: Turn, files: Iterable[FileChange]) -> list[FileChange]:
@@ -46,25 +60,20 @@ def code_among(turn: Turn, files: Iterable[FileChange]) -> list[FileChange]:
 
     def is_written_by_check(file: FileChange) -> bool:
         during_check = any(began <= file.changed_at <= ended for began, ended in checks)
-        return file.is_untracked and during_check and posixpath.basename(file.path) not in edited
+        is_its_own = file.is_untracked or bool(re.search(_KEPT_BY_CHECKS, file.path))
+        return is_its_own and during_check and posixpath.basename(file.path) not in edited
 
     return [file for file in files if is_code(file.path) and not is_written_by_check(file)]
 
 
 def by_pass(turn: Turn, passed: Pass) -> Vouched:
-    """Whether this pass came after the turn's last change to code."""
-    changed_at = max(changed_code(turn).values(), default=0.0)
-    happening, writer = passed.happening, passed.next_writer
-    # What ran in the background, or in one batch with a writer, had work going on beside it.
-    ran_alone = not any(
-        happening.began_at < step.happening.began_at < happening.at - BATCH_S
-        for step in turn.steps
-        if step.happening.is_exact and (step.happening.run is None or step.happening.run.may_write)
-    ) and (happening.began_at >= turn.began_at - SCREEN_LAG_S and not (writer and writer.at < happening.at + BATCH_S))
-    if changed_at > (happening.at if passed.run.check_is_last and ran_alone else happening.began_at):
+    """Whether this pass came after the last change to code."""
+    changed_at, saw_until = _changed_at(turn), _saw_until(turn, passed)
+    if changed_at > saw_until:
         return Vouched.NO
-    may_have_written = writer is not None or (passed.run.may_write and not passed.run.check_is_last)
-    if may_have_written and not _knows_tree(turn):
+    happening = passed.happening
+    may_have_written = passed.next_writer is not None or (passed.run.may_write and not passed.run.check_is_last)
+    if (may_have_written and not _knows_tree(turn)) or turn.progress.maybe_changed_at > saw_until:
         return Vouched.UNSURE
     is_hazy = may_have_written and not happening.is_exact and changed_at > happening.began_at - SCREEN_LAG_S
     return Vouched.UNSURE if is_hazy else Vouched.YES
@@ -75,9 +84,9 @@ def overall(turn: Turn) -> Vouched:
     progress = turn.progress
     if progress.vouching_pass:
         return by_pass(turn, progress.vouching_pass)
-    if progress.owes_check or changed_code(turn):
+    if _changed_at(turn):
         return Vouched.NO
-    is_unsure = progress.may_owe_check or (progress.may_have_written and not _knows_tree(turn))
+    is_unsure = progress.maybe_changed_at or (progress.may_have_written and not _knows_tree(turn))
     return Vouched.UNSURE if is_unsure else Vouched.YES
 
 
@@ -88,18 +97,40 @@ def carried_over(turn: Turn) -> Progress:
     return Progress(
         progress.failures.new_turn(),
         progress.has_run_tests,
-        (*progress.unsure, *(run for run in lost if run and run.is_check and turn.ending == "complete")),
+        (*progress.unsure, *(run for run in lost if run and run.is_awaited_check and turn.ending == "complete")),
         progress.has_gap or turn.leaves_gap,
-        owes_check=vouched is Vouched.NO,
-        may_owe_check=vouched is Vouched.UNSURE,
+        changed_at=_changed_at(turn) if vouched is Vouched.NO else 0.0,
+        maybe_changed_at=max(progress.maybe_changed_at, _last_write_at(turn)) if vouched is Vouched.UNSURE else 0.0,
     )
+
+
+def _changed_at(turn: Turn) -> float:
+    return max([turn.progress.changed_at, *changed_code(turn).values()])
+
+
+def _saw_until(turn: Turn, passed: Pass) -> float:
+    """The time of the latest change that this pass is sure to have seen."""
+    check, writer = passed.happening, passed.next_writer
+    if not passed.run.check_is_last or (writer and writer.at < check.at + BATCH_S):
+        return check.began_at
+    beside = [
+        other
+        for step in turn.steps
+        if (other := step.happening) is not check and (other.run is None or other.run.may_write)
+        if other.is_exact and other.began_at < check.at - BATCH_S and other.at > check.began_at
+    ]
+    if passed.run.may_write and not beside and check.began_at >= turn.began_at - SCREEN_LAG_S:
+        return check.at  # its own first steps made the change
+    began_at = max([check.began_at, *(at for at in turn.approvals_ended_at if at < check.at)])
+    for ended_at in (other.at for other in beside if other.began_at <= check.began_at or other.run is None):
+        began_at = ended_at if began_at < ended_at < began_at + QUEUED_S else began_at
+    return min(check.at, began_at + (0.0 if beside else QUEUED_S))
+
+
+def _last_write_at(turn: Turn) -> float:
+    return max((one.at for step in turn.steps if (one := step.happening).run and one.run.may_write), default=0.0)
 
 
 def _knows_tree(turn: Turn) -> bool:
-    """As it stood after the turn's last command."""
-    last_step_at = turn.steps[-1].happening.at if turn.steps else 0.0
-    return (
-        turn.tree is not None
-        and not turn.tree.is_cut
-        and turn.tree_at >= min(last_step_at, turn.ended_at or last_step_at)
-    )
+    """As it stood after the turn's last command that may have written."""
+    return turn.tree is not None and not turn.tree.is_cut and turn.tree_at >= _last_write_at(turn)

@@ -97,6 +97,8 @@ class HostContext(Record):
     """The tests and checks that fail, also while it works."""
     lost: tuple[str, ...] = ()
     """Failing tests that were skipped or deleted, and have not run since."""
+    is_unchecked: bool = False
+    """Code has changed since the last pass, also while it works."""
     is_finishing: bool = False
     """Its turn has ended, and its verdict follows once the evidence is in."""
     server: str | None = None

@@ -43,7 +43,7 @@ def standing(host: HostContext) -> Standing:
 
 def rules_out_good_news(host: HostContext) -> bool:
     return (
-        bool(host.failing)
+        bool(host.failing or host.is_unchecked)
         or host.verdict is Verdict.STOPPED
         or of_verdict(host) not in (Standing.GOOD, Standing.NEUTRAL)
     )

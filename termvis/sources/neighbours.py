@@ -30,7 +30,7 @@ class NeighbourSource(LiveSource):
         fresh, self._told = done.keys() - self._told, frozenset(done)
         for other in self._by_root[root] - {self}:
             paths = (self._path(done[number], folder) for number in fresh)
-            news = [Neighbour(subject.profile.name, path) for path in paths if path is not None]
+            news = [Neighbour(subject.profile.name, path, root) for path in paths if path is not None]
             if reports := [Report(NEIGHBOUR, self._clock(), one) for one in news]:
                 asyncio.get_running_loop().call_soon(other._deliver, reports)
 

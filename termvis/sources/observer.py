@@ -58,6 +58,7 @@ class Observer:
             flags=tuple(assessed.flags),
             failing=assessed.failing or (),
             lost=assessed.lost,
+            is_unchecked=assessed.is_unchecked,
             is_finishing=is_finishing,
         )
 

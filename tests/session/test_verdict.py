@@ -43,6 +43,46 @@ TURNS = {
     "a forced push": (lambda w: w.run("git push --force").end(), "answered destructive"),
     "a delete of sources": (lambda w: w.run("rm -rf src").end(is_ignored={"src": False}), "answered destructive"),
     "a delete of ignored files": (lambda w: w.run("rm -rf out").end(is_ignored={"out": True}), "answered"),
+    "a change while it runs": (lambda w: w.start("pytest", 50).change("cart.py").finish(PASSES).end(), "unchecked"),
+    "a change queued before it": (
+        lambda w: w.start("pytest", 0.3).edit("cart.py").wait(9).finish(PASSES).end(),
+        "passed",
+    ),
+    "a lock file that it wrote": (lambda w: w.start("pytest", 50).change("uv.lock").finish(PASSES).end(), "passed"),
+    "a writer beside it": (
+        lambda w: w.start("./codemod", id="a").start("pytest", 20).change("a.py").finish(id="a").finish(PASSES).end(),
+        "unchecked",
+    ),
+    "an edit in another work tree": (lambda w: w.tell(LOG, report.Edit("/shop-2/a.py"), wait=1).end(), "unchecked"),
+    "a scratch file": (lambda w: w.tell(LOG, report.Edit("/tmp/try.py"), wait=1).end(), "answered"),
+    "an edit after its end": (
+        lambda w: w.end().wait(9).tell(LOG, report.Edit("/shop/a.py"), wait=1).look(),
+        "unchecked",
+    ),
+    "a silent check in a pipe": (lambda w: w.run("npx tsc --noEmit 2>&1 | head -20").end(), "passed partial"),
+    "a silenced check in a pipe": (lambda w: w.run("npx tsc --noEmit 2>&1 | head -0").end(), "unknown"),
+    "a hidden outcome, dismissed": (lambda w: w.run("pytest | wc").tell(SCREEN, report.Dismissal()).end(), "answered"),
+    "a linter, then dismissed tests": (
+        lambda w: w.sed().succeed(**LINT).fail().tell(SCREEN, report.Dismissal()).end(),
+        "unchecked",
+    ),
+    "a watcher": (lambda w: w.tell(LOG, Command("npx vitest --watch", "background"), wait=1).succeed().end(), "passed"),
+    "a call that a rule refused": (lambda w: w.fail().tell(LOG, Command("x", "stopped"), wait=2).end(), "failing"),
+    "an error, long before rest": (lambda w: w.succeed().tell(LOG, report.Error("500"), wait=5).end(""), "error"),
+    "a limit after a sentence": (
+        lambda w: w.tell(LOG, report.Reply("Hm.")).tell(LOG, report.Limit()).end(""),
+        "limited",
+    ),
+    "a kill after it went on": (
+        lambda w: (
+            w.tell(LOG, report.TurnEnd())
+            .state(State.IDLE, turn_goes_on=True)
+            .state(State.WORKING)
+            .end("", state=State.EXITED)
+        ),
+        "crashed",
+    ),
+    "a screen that calls it history": (lambda w: w.sed().end().tell(SCREEN, report.NewConversation(True)), "unchecked"),
     "a full context": (lambda w: w.tell(LOG, report.Context(170, 200)).end(), "answered context"),
     "an interruption": (lambda w: w.fail().tell(SCREEN, report.Interruption()).end(""), "stopped"),
     "an error": (lambda w: w.tell(LOG, report.Error("400")).end(""), "error"),
@@ -158,10 +198,18 @@ def test_a_dismissed_failure_comes_back_only_by_failing_again():
 
 
 @pytest.mark.parametrize(
-    ("path", "branch", "collides"), [("cart.py", "main", 1), ("b.py", "main", 0), ("", "x", 1), ("", "main", 0)]
+    ("path", "branch", "collides"),
+    [
+        ("cart.py", "main", 1),
+        ("art.py", "main", 0),
+        ("web/cart.py", "main", 0),
+        ("b.py", "main", 0),
+        ("", "x", 1),
+        ("", "main", 0),
+    ],
 )
 def test_collisions(path, branch, collides):
-    work = Work().prompt().sed().change("b.py").tell(TREE, report.Neighbour("codex", path)).succeed()
+    work = Work().prompt().sed().change("b.py").tell(TREE, report.Neighbour("codex", path, "/shop")).succeed()
     assert work.end(branch=branch).result == "passed" + " collision" * collides
 
 
@@ -215,3 +263,13 @@ def test_a_project_in_a_temporary_folder_is_not_temporary():
 def test_a_spinner_at_the_start_hides_no_work_unless_the_host_was_there_before_us(has_past, expected):
     work = Work(log=False, first=State.STARTING).tell(SCREEN, report.NewConversation(has_past))
     assert work.state(State.WORKING).end().prompt().end(saw_all=True).result == expected
+
+
+def test_a_pass_in_the_background_vouches_for_no_edit_of_an_earlier_turn():
+    work = Work().prompt().tell(LOG, Command("pytest", "background"), "bg", wait=1).sed().end()
+    assert work.prompt().finish(PASSES, id="bg").end().result == "unchecked"
+
+
+def test_unchecked_code_brings_no_smile_back_in_the_next_turn():
+    frame = Work().prompt().fail().sed().succeed().sed().end().prompt().frame
+    assert ("delighted" in frame.mood.tags, frame.facts) == (False, ())

@@ -72,6 +72,15 @@ class Work:
         self.change(*changes).change(*creates, is_untracked=True)
         return self.tell(source, Command(command, "finished", output, exit_code), id, wait=2)
 
+    def start(self, command, wait=1, id="open"):
+        return self.tell(LOG, Command(command, "running"), id, wait=wait)
+
+    def finish(self, output="", id="open"):
+        return self.tell(LOG, Command("", "finished", output, 0), id, wait=1)
+
+    def edit(self, path):
+        return self.change(path).tell(LOG, report.Edit(f"/shop/{path}"))
+
     def fail(self, command="pytest"):
         return self.run(command, FAILS, 1)
 

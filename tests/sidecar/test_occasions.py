@@ -4,6 +4,7 @@ from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
 from termvis.session import report
 from termvis.sidecar.notices.occasions import Occasions
+from termvis.soul_bios import State
 from tests.session.working import FAILS, LOG, SCREEN, Work
 
 
@@ -49,3 +50,16 @@ def test_a_check_that_fails_in_the_background_calls_after_the_turn():
         work.tell(LOG, report.Command("", "finished", FAILS, 1), "bg", wait=1)
 
     assert notices(act) == ["unknown, pytest is still running", "failing, test_rounds"]
+
+
+def test_a_destructive_command_calls_once_though_a_milder_one_was_approved_and_a_prompt_is_queued():
+    def act(work):
+        work.state(State.APPROVAL, asked={"command": "git push"}).state(State.WORKING).run("git push", exit_code=1)
+        work.run("git push --force").tell(LOG, report.Prompt("and the docs")).run("ls")
+
+    assert notices(act)[1:] == ["it ran this without approval: git push --force"]
+
+
+def test_a_loop_is_named_for_what_loops():
+    told = notices(lambda work: [work.fail().end().prompt(), *(work.run("./migrate", exit_code=1) for _ in range(5))])
+    assert told[-1] == "the same failure, 5 times: ./migrate"

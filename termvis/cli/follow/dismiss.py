@@ -13,6 +13,7 @@ def command(target: str | None, name: str) -> None:
     """Drop a failure that you know of, so that it no longer makes the verdict `failing`.
 
     NAME is a part of a test's name; without it, every failure goes. One that fails again comes back.
+    A check whose outcome was not seen can be dismissed too.
     """
     tmux = Tmux.current()
     pane = choose_host(tmux, target, watch=False)

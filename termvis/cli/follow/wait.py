@@ -61,7 +61,7 @@ def command(
                 }
                 for key, row in (hosts | gone).items():
                     if _is_awaited(row, before.get(key), states):
-                        return _report(row, expected, as_json)
+                        return _report(row, states, expected, as_json)
                     if pane and row["state"] == State.EXITED and not row.get("isFinishing"):
                         raise TermvisError(f"the host in {pane} has exited")
                 before = {key: State.WORKING if row["isFinishing"] else row["state"] for key, row in hosts.items()}
@@ -76,13 +76,15 @@ def _is_awaited(row: Json, was: str | None, states: Collection[str]) -> bool:
         return False
     if states:
         return row["state"] in states
-    has_answered = row["state"] == State.EXITED and row.get("unseen") and row["verdict"] != Verdict.CRASHED
+    has_left_result = row["state"] == State.EXITED and row.get("unseen")
     has_ended_turn = row["state"] == State.IDLE and (row["unseen"] or was == State.WORKING)
-    return bool(State(row["state"]).needs_user or has_ended_turn or has_answered)
+    return bool(State(row["state"]).needs_user or has_ended_turn or has_left_result)
 
 
-def _report(row: Json, expected: Collection[str], as_json: bool) -> None:
+def _report(row: Json, states: Collection[str], expected: Collection[str], as_json: bool) -> None:
     click.echo(json.dumps(row) if as_json else f"{row['pane']} {row['state']}")
-    if expected and (verdict := row.get("verdict")) not in expected:
+    if (verdict := row.get("verdict")) == Verdict.CRASHED and not (expected or states):
+        raise TermvisError(f"the host in {row['pane']} has exited in the middle of a turn")
+    if expected and verdict not in expected:
         got = f"the verdict is {verdict}" if verdict else f"there is no verdict, and the state is {row['state']}"
         raise TermvisError(f"expected {' or '.join(expected)}, but {got}; `termvis explain -t {row['pane']}` says why")

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from termvis.checks.shorten import command_excerpt
 from termvis.config.values import nested
 from termvis.data import wire
 from termvis.data.text import excerpt
@@ -71,12 +72,17 @@ class PaneMethods:
             self._watcher.wake()
             return {"dismissed": [departed.soul.engine.host.verdict]}
         watch, name = await self._watch(params), _text(params, "name") or ""
-        before = watch.soul.engine.host.failing
+
+        def standing() -> list[str]:
+            unseen = (command_excerpt(run.command) for run in watch.observer.session.progress.unsure)
+            return [*watch.soul.engine.host.failing, *unseen]
+
+        before = standing()
         if not any(name in failing for failing in before):
             known = f"; these fail: {', '.join(before)}" if before else ""
             raise TermvisError(f"nothing {f'called {excerpt(name)!r} ' if name else ''}is failing there{known}")
         watch.hear([Report(USER, self._souls.clock(), Dismissal(name))])
-        return {"dismissed": [one for one in before if one not in watch.soul.engine.host.failing]}
+        return {"dismissed": [one for one in before if one not in standing()]}
 
     async def explain(self, _: Peer, params: Json) -> Json:
         await self._watcher.refresh()

@@ -26,12 +26,13 @@ class Occasions:
     def __init__(self) -> None:
         self._told_failing: set[str] = set()
         self._told_in_turn: set[tuple[str, str]] = set()
+        self._turn_began_at = 0.0
 
     def of(self, signal: SignalEvent, host: HostContext, assessed: Assessment, say: Phrases) -> Iterator[Occasion]:
         kind, detail = signal.kind, str(signal.payload.get("command") or signal.payload.get("text") or "")
-        if kind == Kind.USER_SUBMIT:
-            self._told_in_turn = set()
-        elif kind == Kind.TOOL_FAILURE and "check" in signal.payload:
+        if assessed.began_at != self._turn_began_at:
+            self._turn_began_at, self._told_in_turn = assessed.began_at, set()
+        if kind == Kind.TOOL_FAILURE and "check" in signal.payload:
             self._told_failing = set()  # it was tried again, so how it went is news
         if kind in _DIALOGS:
             yield Occasion(kind, say.about(say(_DIALOGS[Kind(kind)], host=host.name), detail), is_whole=True)

@@ -8,6 +8,7 @@ from termvis.soul_bios.standing import Standing, standing
 
 RECAP_SHOWS_S = 45.0
 _RESULTS = (Kind.TURN_COMPLETE, Kind.HOST_ERROR)
+_OUTDATES_RESULT = (Kind.USER_SUBMIT, Kind.SESSION_START)
 _OUTDATES_RECAP = (Kind.USER_SUBMIT, Kind.HOST_WORKING, Kind.USER_DENY, Kind.TOOL_FAILURE, Kind.TURN_COMPLETE)
 
 
@@ -19,7 +20,9 @@ class Unseen:
 
     def note(self, host: HostContext, signals: list[SignalEvent], now: float) -> None:
         is_bad_news = standing(host) is Standing.BAD and any(one.kind == Kind.HOST_VERDICT for one in signals)
-        self.has_result |= is_bad_news or any(one.kind in _RESULTS for one in signals)
+        for one in signals:
+            self.has_result = one.kind in _RESULTS or (self.has_result and one.kind not in _OUTDATES_RESULT)
+        self.has_result |= is_bad_news
         if self._absence:
             self._absence.note(host, signals, now)
         elif any(one.kind in _OUTDATES_RECAP for one in signals):
