@@ -9,7 +9,6 @@ from typing import Any
 from termvis.cli import diff_popup
 from termvis.config import remembered
 from termvis.errors import TermvisError
-from termvis.panes import alerts
 from termvis.panes.tmux import Tmux, TmuxError, script
 from termvis.render.rail.pages import KEYS, Page
 from termvis.render.rail.rail import Rail
@@ -84,6 +83,8 @@ class RailKeys:
                     self._act(key, now)
                     self._letter_at = now if key.isprintable() else -inf
         except TermvisError as error:
+            from termvis.panes import alerts
+
             self._tmux.run(alerts.message(f"termvis: {error}"))
         return ripe == "q"
 

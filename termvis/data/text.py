@@ -39,9 +39,14 @@ def excerpt(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit and len(text) <= limit * 10 else line[: limit - 1] + ELLIPSIS
 
 
+def is_narrow(character: str) -> bool:
+    """Whether it is plainly one cell wide, as our own marks are. Then no table of widths need be loaded."""
+    return character.isascii() or "\u2500" <= character <= "\u25fc" or character in "·±»›–−‘’“”•…♥✓✗"
+
+
 def cell_width(text: str) -> int:
     """How many cells of a terminal a printable text takes."""
-    if text.isascii():
+    if text.isascii() or all(map(is_narrow, text)):
         return len(text)
     from rich.cells import cell_len
 

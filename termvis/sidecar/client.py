@@ -1,8 +1,8 @@
 """A small blocking client of the sidecar's JSON-RPC socket."""
 
+import _socket  # `socket` would add 0.3 MB to each rail
 import json
 import select
-import socket
 import time
 from collections import deque
 from types import TracebackType
@@ -30,7 +30,7 @@ class DisconnectedError(TermvisError):
 
 class Client:
     def __init__(self, path: str) -> None:
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket = _socket.socket(_socket.AF_UNIX)
         self._socket.settimeout(TIMEOUT_S)
         self._buffer = bytearray()
         self._messages: deque[dict[str, Any]] = deque()

@@ -15,7 +15,7 @@ from rich.cells import cell_len
 
 from termvis.data import wire
 from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
-from termvis.data.text import printable, without_escapes
+from termvis.data.text import is_narrow, printable, without_escapes
 from termvis.render.rail.rail import Rail
 from termvis.render.rail.rhythm import Rhythm
 from termvis.render.reader import Reader
@@ -149,6 +149,10 @@ def test_the_avatar_shrinks_before_status_is_lost(cols, rows):
     assert drawn[: drawn.index("bpm")].count("\n") - 1 <= rows * 0.3
 
 
+def test_what_is_taken_for_narrow_is_so():
+    assert {cell_len(it) for it in map(chr, range(0x80, 0x3000)) if is_narrow(it)} == {1}
+
+
 def test_wide_characters_keep_the_panel_straight():
     session = Session()
     session.engine.says = Says("テストが失敗しました。a同じ失敗は火曜日にもありました。", START, "model")
@@ -232,7 +236,7 @@ def test_the_rail_imports_nothing_heavy_and_judges_no_command():
     code = """import json, sys, termvis.cli.rail as r, termvis.cli.rail_keys, termvis.render.reader
 rail, view = r.Rail({"TMUX": "x"}), r.wire.decode(r.View, json.load(sys.stdin))
 rail.paint(None, 0, 36, 40), rail.paint(view, 0, 60, 40), termvis.render.reader.Reader().lines(view)
-heavy = {"pydantic", "httpx", "click", "rich.console", "PIL", "chafa", "uuid"}
+heavy = {"pydantic", "httpx", "click", "rich", "PIL", "chafa", "uuid", "socket"}
 print(*(heavy | {"termvis.soul_bios.engine", "termvis.checks.run"}) & set(sys.modules))"""
     view = json.dumps(wire.encode(VIEWS["real passed"]))
     assert subprocess.check_output([sys.executable, "-c", code], text=True, input=view) == "\n"

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from rich.cells import cell_len, get_character_cell_size
-
 from termvis.checks.shorten import shorten_command
+from termvis.data.text import cell_width, is_narrow
 
 #: SGR parameters: foreground, background, attributes. "" is the default.
 Style = tuple[str, str, str]
@@ -24,7 +23,7 @@ def cells(text: str, style: Style = PLAIN) -> Line:
     line: list[Cell] = []
     last = 0
     for character in text.translate(_DISPUTED):
-        if width := 1 if character.isascii() else get_character_cell_size(character):
+        if width := 1 if is_narrow(character) else cell_width(character):
             last = len(line)
             line += [(character, style), ("", style)][:width]
         elif line:
@@ -99,4 +98,4 @@ def _may_break(line: Line, at: int) -> bool:
         return not line[at - 1][0].isdigit()  # "11 passed" stays together
     if line[at - 1][0] == "/" or (line[at - 1][0] == ":" == line[at - 2][0]):  # inside a path, or a test's name
         return True
-    return text not in "、。，！？：）」ーっゃゅょッャュョ" and (not line[at - 1][0] or cell_len(text) == 2)
+    return text not in "、。，！？：）」ーっゃゅょッャュョ" and (not line[at - 1][0] or cell_width(text) == 2)

@@ -3,12 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from rich.color import Color, ColorSystem
-
 #: Bits of colour.
 Depth = Literal[1, 4, 8, 24]
 
-_SYSTEMS = {4: ColorSystem.STANDARD, 8: ColorSystem.EIGHT_BIT, 24: ColorSystem.TRUECOLOR}
 _FORCED: dict[str, Depth] = {"": 1, "2": 8, "3": 24}
 _CUBE = (0, 95, 135, 175, 215, 255)
 _STEPS = 20
@@ -26,7 +23,12 @@ def color_code(color: str, depth: Depth, foreground: bool = True) -> str:
     """The SGR parameters of the nearest colour to a name or #rrggbb."""
     if depth == 1 or not color:
         return ""
-    return ";".join(Color.parse(color).downgrade(_SYSTEMS[depth]).get_ansi_codes(foreground))
+    if depth == 24 and color.startswith("#"):
+        return "{};2;{};{};{}".format(38 if foreground else 48, *bytes.fromhex(color[1:]))
+    from rich.color import Color, ColorSystem  # tmux takes 24 bits, so a live rail never loads it
+
+    system = {4: ColorSystem.STANDARD, 8: ColorSystem.EIGHT_BIT, 24: ColorSystem.TRUECOLOR}[depth]
+    return ";".join(Color.parse(color).downgrade(system).get_ansi_codes(foreground))
 
 
 def nearest_of_256(color: str) -> tuple[int, str]:
