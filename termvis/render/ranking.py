@@ -29,8 +29,8 @@ class Rank(IntEnum):
     OTHERS = auto()
     RECENT = auto()  # happenings
     MORE_FIGURES = auto()
-    HEADING = auto()
     KEYS = auto()
+    HEADING = auto()
     AIR = auto()
     MORE_FILES = auto()
     REST = auto()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +14,7 @@ from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
 from termvis.render.words.sayings import observed
 from termvis.session.report import Dismissal
-from termvis.sidecar.souls.views import MOST_OTHERS, Hosts
+from termvis.sidecar.souls.views import MOST_OTHERS, Hosts, other
 from termvis.soul_bios import Says
 from termvis.soul_bios.context import Verdict
 from tests.render.scenes import MONO, TRUECOLOR, Watched, begun, settings_of, verdicts
@@ -145,6 +146,19 @@ def test_a_hundred_hosts_are_a_few_rows_and_a_count():
         others, more = Hosts(first, 100).without(pane)
         text = shown(replace(VIEWS["ready"], others=others, more_others=more))
         assert (text.count("▲ 2 coupons"), "+91 more" in text) == (8, True)
+
+
+def test_a_busy_hosts_commands_are_no_news_for_other_rails():
+    work, rows = begun(), []
+    soul = SimpleNamespace(engine=work.engine, folder="/shop")
+
+    def list_it():
+        soul.assessment = work.observer.assessment
+        rows.append(other(soul, "%1", "work:1", is_unseen=False))
+
+    work.on_change = list_it
+    work.fail().sed().succeed().run("git reset --hard")
+    assert rows == rows[:1] * len(rows) != []
 
 
 def test_the_reader_tells_how_things_stand_in_the_rails_order_and_once():

@@ -173,6 +173,7 @@ def picture(screen):
 @pytest.mark.parametrize("size", [(34, 40), (30, 24), (80, 4)])
 def test_painting_changes_gives_the_same_picture_as_painting_it_whole(size):
     wide = Session().step(State.QUESTION, Kind.QUESTION_PENDING, detail="どの a ファイル？", text="どのファイル？")
+    Rail(TRUECOLOR).still(None, NOW, *size)  # so that neither has to wait for the avatar
     rail, whole, screen, now = Rail(TRUECOLOR), Rail(TRUECOLOR), pyte.Screen(*size), NOW
     for view in [None, *story().values(), VIEWS["real passed"], wide, VIEWS["failed"]]:
         for _ in range(4):

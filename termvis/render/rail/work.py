@@ -56,7 +56,7 @@ def _plan(scene: Scene, view: View, width: int) -> Block:
         return NOTHING
     ink, steps = scene.ink, plan_steps(scene.styles, plan, Flag.UNFINISHED in view.frame.host.flags)
     if plan.done == plan.total:
-        return single(fit(blank(2) + steps + ink(f" {scene.say('plan.done')}", "muted"), width), Rank.HEADING)
+        return single(fit(blank(2) + steps + ink(f" {scene.say('plan.done')}", "muted"), width), Rank.AIR)
     return single(fit(blank(2) + steps + ink(f" {text(plan.current)}", "text"), width), Rank.PLAN)
 
 
