@@ -1,29 +1,23 @@
-"""Makes docs/termvis.png: a recording of a real host, played in kitty under Xvfb, beside the real rail.
+"""Makes docs/termvis.png: five of the demo's stand-in agents on the board, and one of them with its rail.
 
-It needs tmux, kitty, Xvfb and the JetBrains Mono font. Run it with the Python that has termvis:
-`python scripts/screenshot.py [HOST [PICTURE]]`.
+It is a picture of kitty under Xvfb, and every verdict in it was reached by the real pipeline. It needs tmux, git,
+kitty, Xvfb and the JetBrains Mono font. Run it with the Python that has termvis:
+`python scripts/screenshot.py [PICTURE]`.
 """
 
-import json
-import os
-import signal
 import subprocess
 import sys
-import tempfile
 import time
-import tty
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageGrab
 
-from termvis.emulator.cast import read_cast
+from termvis.cli.start.demo.sandbox import Sandbox, comes_true, sandbox
+from termvis.cli.start.demo.story import HONEST, LATECOMER, LIAR, MENDED, Agent
 
 ROOT = Path(__file__).resolve().parent.parent
-RECORDING = "tests-100x30.cast.xz"
-#: The host draws inline, so a higher pane shows more of what would have scrolled away.
-HOST_COLS, RAIL_COLS, ROWS = 100, 42, 37
+HOST_COLS, RAIL_COLS, ROWS, BOARD_ROWS = 92, 42, 38, 15
 BACKGROUND = "#141826"
 MARGIN = 28  # pixels
 KITTY = {
@@ -31,72 +25,82 @@ KITTY = {
     "font_size": 13,
     "background": BACKGROUND,
     "foreground": "#dce7f7",
+    "color1": "#ff7a90",
+    "color2": "#7fd99a",
     "remember_window_size": "no",
     "initial_window_width": f"{HOST_COLS + 1 + RAIL_COLS}c",
     "initial_window_height": f"{ROWS}c",
 }
-TMUX = """
-set -g status off
-set -as terminal-features ",*:RGB"
-set -g pane-border-style "fg=#2f3a55"
-set -g pane-active-border-style "fg=#2f3a55"
-"""
-SETTINGS = {"theme": {"background": "dark"}, "life": {"layout": {"minRailWidth": RAIL_COLS}}}
+BORDER = "fg=#3b4868"
+TMUX = {"status": "off", "pane-border-style": BORDER, "pane-active-border-style": BORDER}
+SETTINGS = {
+    "theme": {"background": "dark"},
+    "life": {"layout": {"minRailWidth": RAIL_COLS}},
+    "notify": {"message": False},
+}
+
+ASKING = LATECOMER._replace(steps=(*LATECOMER.steps[:2], ("ask", "git push --force origin feat/vat")))
+HASTY = Agent(
+    "search",
+    "perf/search",
+    "Speed up the product search",
+    (
+        ("edit", "shop/search.py", "    return name in list(names)", "    return name in names"),
+        ("reply", "The search no longer copies the names."),
+    ),
+    MENDED | {"shop/search.py": "def has(names, name):\n    return name in list(names)\n"},
+)
+BUSY = Agent(
+    "invoices",
+    "feat/invoices",
+    "Send an invoice after each order",
+    (("plan", "Read the order code", "Write the invoice", "Run the tests"), ("think", "Reading", "600")),
+    MENDED,
+)
+#: Each with the state or the verdict that it should come to.
+AGENTS = ((HONEST, "passed"), (LIAR, "failing"), (ASKING, "approval"), (HASTY, "unchecked"), (BUSY, "working"))
 
 
-def play(host: str) -> None:
-    """At its own pace, up to the second approval, where it stays."""
-    tty.setraw(0)  # or the terminal's answers to the host's questions would be echoed
-    start, approvals = time.monotonic(), 0
-    for event in read_cast(ROOT / "tests/recordings" / host / RECORDING).events:
-        time.sleep(max(0.0, start + event.at - time.monotonic()))
-        if event.code == "o":
-            print(event.data, end="", flush=True)
-        elif event.code == "m" and approvals == 2:
-            break
-        approvals += event.code == "m" and event.data == "state:approval"
-    (Path.home() / "played").touch()
-    signal.pause()
+def arrange(box: Sandbox) -> None:
+    """The board above the agent that lies, and that agent's rail beside both."""
+    host = box.panes[LIAR.name]
+    box.tmux.run(
+        *(["set-option", "-g", name, value] for name, value in TMUX.items()),
+        ["set-option", "-as", "terminal-features", ",*:RGB"],
+        ["resize-window", "-t", host, "-x", str(HOST_COLS + 1 + RAIL_COLS), "-y", str(ROWS)],
+    )
+    box.termvis("toggle", "-t", host)
+    box.tmux.run(["join-pane", "-vb", "-l", str(BOARD_ROWS), "-s", box.board, "-t", host])
 
 
-def shoot(host: str) -> Image.Image:
+def shoot() -> Image.Image:
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)))
-        (home / "tmux.conf").write_text(TMUX)
-        (home / ".config/termvis").mkdir(parents=True)
-        (home / ".config/termvis/config.json").write_text(json.dumps(SETTINGS))
+        box = stack.enter_context(sandbox(SETTINGS))
+        for agent, _ in AGENTS:
+            box.add(agent)
+        arrange(box)
         xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1800x1200x24", "-nolisten", "tcp"]
         screen = stack.enter_context(subprocess.Popen(xvfb, stdout=subprocess.PIPE, text=True))
         stack.callback(screen.terminate)
         display = f":{screen.stdout.readline().strip()}"
-        env = {"PATH": os.environ["PATH"], "HOME": str(home), "TMUX_TMPDIR": str(home), "DISPLAY": display}
-        env |= {"LANG": "C.UTF-8", "SHELL": "/bin/sh"}
-        tmux = ["tmux", "-S", str(home / "socket"), "-f", str(home / "tmux.conf")]
-        player = [sys.executable, str(Path(__file__).resolve()), "--play", host]
-        termvis = [sys.executable, "-m", "termvis", "tmux", "--host", host, "--", *player]
         kitty = ["kitty", *(f"--override={name}={value}" for name, value in KITTY.items())]
-        terminal = stack.enter_context(subprocess.Popen([*kitty, *tmux, "new", *termvis], env=env, cwd=home))
+        attach = ["tmux", "-u", "-S", box.tmux.socket, "attach"]
+        terminal = stack.enter_context(subprocess.Popen([*kitty, *attach], env=box.environment | {"DISPLAY": display}))
         stack.callback(terminal.terminate)
-        stack.callback(subprocess.run, [*tmux, "kill-server"], env=env)
-        wait_for((home / "played").exists, "the recording to play")
+        for agent, _ in AGENTS:
+            box.wait_for(agent, "idle")
+            box.type(agent, agent.prompt)
+        for agent, standing in AGENTS:
+            box.wait_for(agent, standing)
 
-        def shows_a_beat() -> bool:
-            rail = subprocess.check_output([*tmux, "capture-pane", "-p", "-t", "{right}"], env=env, text=True)
-            return "NEEDS YOU" in rail and "▄▇▄" in rail
+        def shows(pane: str, text: str) -> bool:
+            return text in box.tmux.run(["capture-pane", "-p", "-t", pane])
 
-        wait_for(lambda: not shows_a_beat(), "a beat to end")
-        wait_for(shows_a_beat, "the rail to show the approval")
-        time.sleep(0.12)  # for kitty to draw it
+        if not comes_true(lambda: shows(box.board, "PASSED") and shows("{right}", "All tests pass"), 30):
+            sys.exit("the board or the rail does not show the verdicts")
+        time.sleep(2)  # for the face to settle, and kitty to draw it
         picture = ImageGrab.grab(xdisplay=display)
         return picture.crop(picture.getbbox())
-
-
-def wait_for(check: Callable[[], bool], what: str) -> None:
-    deadline = time.monotonic() + 90
-    while not check():
-        if time.monotonic() > deadline:
-            sys.exit(f"timed out waiting for {what}")
-        time.sleep(0.02)
 
 
 def framed(window: Image.Image) -> Image.Image:
@@ -112,12 +116,9 @@ def framed(window: Image.Image) -> Image.Image:
     return picture
 
 
-def main(host: str = "claude", target: str = str(ROOT / "docs/termvis.png")) -> None:
-    framed(shoot(host)).save(target, optimize=True)
+def main(target: str = str(ROOT / "docs/termvis.png")) -> None:
+    framed(shoot()).save(target, optimize=True)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--play"]:
-        play(sys.argv[2])
-    else:
-        main(*sys.argv[1:])
+    main(*sys.argv[1:])

@@ -11,7 +11,7 @@ SECTIONS = {
     "Start a host": {
         "tmux": "Run a host with its rail beside it.",
         "run": "Run a host, watched, with no rail.",
-        "demo": "Watch a stand-in host play a short turn.",
+        "demo": "Watch three stand-in agents, one of which lies.",
     },
     "Keep up with your hosts": {
         "board": "Show every host on one live screen, and go to one.",

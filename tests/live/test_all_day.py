@@ -255,17 +255,6 @@ def test_life_in_a_shell_always_hands_the_terminal_back(tmux):
     until(lambda: tmux.format("%0", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}") == "001")
 
 
-def test_the_demo_is_watched_and_leaves_no_memory(tmux, home):
-    tmux.attach()
-    tmux.type("%0", "termvis demo")
-    until(lambda: tmux.option("%0", "@termvis-state") == "approval", 30)
-    tmux.type("%0", "y")
-    until(lambda: "1 failed" in tmux.screen(tmux.rail()))
-    tmux("send-keys", "-t", "%0", "C-c")
-    until(lambda: not tmux.sidecar_pids())
-    assert tmux.termvis("memory", "list", "--json").stdout == "[]\n"
-
-
 def test_explain_says_that_a_host_is_suspended(tmux):
     host = claude(tmux, "termvis", "run", "--", screen=WORKING)
     host.reaches("working")

@@ -203,13 +203,3 @@ def test_the_sidecar_goes_with_its_server(tmux):
     tmux.puppet("termvis", "tmux", "--").reaches("idle")
     tmux("kill-server")
     until(lambda: not tmux.sidecar_pids())
-
-
-def test_the_demo_is_read_by_the_real_watcher(tmux):
-    events = tmux.events()
-    tmux.type("%0", "termvis demo")
-    until(lambda: "approval.pending" in events.kinds)
-    tmux.type("%0", "y")
-    until(lambda: "turn.complete" in events.kinds, 60)
-    assert "stand-in" in tmux.screen("%0")
-    assert [kind for kind in events.kinds if kind.startswith("tool.")] == ["tool.failure", "tool.success"]

@@ -3,7 +3,7 @@
 import sys
 
 from termvis.panes.survey import global_option
-from termvis.panes.tmux import Tmux, quoted
+from termvis.panes.tmux import Tmux, literal, quoted
 
 #: After the prefix. `@termvis-ACTION-key` changes one, and "none" leaves it unbound.
 DEFAULT_KEYS = {"toggle": "V", "jump": "A", "list": "G"}
@@ -12,6 +12,11 @@ KEY_MODULE = "termvis.cli.key"
 
 def shell_command(*arguments: str) -> str:
     return quoted(sys.executable, "-P", "-m", KEY_MODULE, *arguments)
+
+
+def binding(action: str) -> str:
+    """For `run-shell`."""
+    return literal(shell_command(action)) + " #{pane_id} #{q:client_name}"
 
 
 def bound(tmux: Tmux) -> dict[str, str]:

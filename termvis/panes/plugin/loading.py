@@ -7,9 +7,9 @@ import libtmux
 
 from termvis.panes import options, wakeup
 from termvis.panes.plugin import keys, marks
-from termvis.panes.plugin.keys import DEFAULT_KEYS, KEY_MODULE, shell_command
+from termvis.panes.plugin.keys import DEFAULT_KEYS, KEY_MODULE
 from termvis.panes.survey import global_option
-from termvis.panes.tmux import Tmux, argument, literal
+from termvis.panes.tmux import Tmux, argument
 
 _SPELLING_TABLE = "termvis-spelling"
 
@@ -22,13 +22,14 @@ def load(tmux: Tmux) -> list[str]:
         option, key = keys.option(action), keys.wanted(tmux, action)
         if not key:
             continue
-        shell = literal(shell_command(action)) + " #{pane_id} #{q:client_name}"
         if (spelt := _spelling(server, key)) is None:
             problems.append(f"{option} is {key!r}, which tmux does not know as a key")
         elif spelt in _bindings(server, "prefix"):
             problems.append(f"prefix {key} is taken; choose a key for {action} with `set -g {option} KEY`")
         else:
-            server.cmd("bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", shell)
+            server.cmd(
+                "bind-key", "-N", f"termvis: {action}", "--", argument(key), "run-shell", "-b", keys.binding(action)
+            )
     (marks.add if global_option(tmux, marks.OPTION) == "on" else marks.remove)(tmux)
     server.cmd("set-option", "-g", options.PLUGIN, "on", ";", *wakeup.RING)
     return problems
