@@ -17,12 +17,13 @@ from termvis.cli.start.demo.sandbox import Sandbox, comes_true, sandbox
 from termvis.cli.start.demo.story import HONEST, LATECOMER, LIAR, MENDED, Agent
 
 ROOT = Path(__file__).resolve().parent.parent
-HOST_COLS, RAIL_COLS, ROWS, BOARD_ROWS = 92, 42, 38, 15
+HOST_COLS, RAIL_COLS, ROWS, BOARD_ROWS = 96, 44, 44, 24
 BACKGROUND = "#141826"
 MARGIN = 28  # pixels
 KITTY = {
     "font_family": "JetBrains Mono",
     "font_size": 13,
+    "disable_ligatures": "always",
     "background": BACKGROUND,
     "foreground": "#dce7f7",
     "color1": "#ff7a90",
@@ -79,7 +80,7 @@ def shoot() -> Image.Image:
         for agent, _ in AGENTS:
             box.add(agent)
         arrange(box)
-        xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1800x1200x24", "-nolisten", "tcp"]
+        xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1800x1400x24", "-nolisten", "tcp"]
         screen = stack.enter_context(subprocess.Popen(xvfb, stdout=subprocess.PIPE, text=True))
         stack.callback(screen.terminate)
         display = f":{screen.stdout.readline().strip()}"
@@ -96,6 +97,7 @@ def shoot() -> Image.Image:
         def shows(pane: str, text: str) -> bool:
             return text in box.tmux.run(["capture-pane", "-p", "-t", pane])
 
+        box.tmux.run(["send-keys", "-t", box.board, "g"])  # which selects the first row
         if not comes_true(lambda: shows(box.board, "PASSED") and shows("{right}", "All tests pass"), 30):
             sys.exit("the board or the rail does not show the verdicts")
         time.sleep(2)  # for the face to settle, and kitty to draw it

@@ -17,7 +17,7 @@ from termvis.launcher.wishes import Wishes
 from termvis.panes.tmux import INSTALL_HINT, Tmux, TmuxError, unaliased
 from termvis.system import paths
 
-_ERASE_TMUX_FAREWELL = "\x1b[A\x1b[2K"
+ERASE_TMUX_FAREWELL = "\x1b[A\x1b[2K"
 CLIENT_STOP_S = 1.0
 #: Under `exit-unattached on` the server ends after a detach, and we must not then say that the host is running.
 SERVER_EXIT_S = 0.3
@@ -71,7 +71,7 @@ def _follow(line: socket.socket, client: subprocess.Popen[bytes], host: Host, se
             case (channel.ENDED, status, screen):
                 line.close()
                 _wait_for(client)  # it stays for as long as the user has other windows in the session
-                sys.stdout.buffer.write((_ERASE_TMUX_FAREWELL + screen).encode())
+                sys.stdout.buffer.write((ERASE_TMUX_FAREWELL + screen).encode())
                 sys.stdout.flush()
                 end_as(status)
             case ():  # the pane was killed

@@ -40,7 +40,9 @@ def test_inside_tmux_it_shows_the_board_a_jump_a_remembered_fix_and_a_false_clai
     shows("remembers", "test_rounds_once", "shop/cart.py")
     tmux("send-keys", "-t", "%0", "Space")
     shows("never ran them again", "feat/coupons", "test_never_negative")
-    tmux("send-keys", "-t", "%0", "C-c")
+    tmux("send-keys", "-t", "%0", "Space")
+    shows("Your turn")
+    tmux("send-keys", "-t", "%0", "q")
     shows("termvis setup", "ended with 0")
     assert "termvis" not in tmux("list-keys", ";", "show-options", "-g", ";", "show-options", "-p")
     assert (len(tmux("list-panes", "-a").splitlines()), list(home.iterdir())) == (1, [])
@@ -55,8 +57,8 @@ def test_down_a_pipe_it_is_told_in_words(home):
     assert ("shop/cart.py" in memory, "All tests pass" in claim) == (True, True)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
-def test_outside_tmux_it_takes_only_the_users_looks_and_leaves_nothing(home, ending):
+@pytest.mark.parametrize("by_key", [True, False], ids=["Ctrl-C", "hang-up"])
+def test_outside_tmux_it_takes_only_the_users_looks_and_leaves_nothing(home, by_key):
     (config := home / ".config/termvis/config.json").parent.mkdir(parents=True)
     config.write_text('{"ui.language": "ja", "notify.command": "touch ~/called", "security.network": true}')
     terminal = Terminal([TERMVIS, "demo"], environment(home, GIT_DIR=str(home / "mine.git")), cwd=home)
@@ -64,8 +66,8 @@ def test_outside_tmux_it_takes_only_the_users_looks_and_leaves_nothing(home, end
     until(lambda: terminal.shows("代役"))
     taken = json.loads(Path(folder, "config/termvis/config.json").read_text())
     assert ("security" in taken, "command" in taken["notify"]) == (False, False)
-    terminal.process.send_signal(ending)
-    assert terminal.process.wait(30) == 128 + ending
+    terminal.type("\x03") if by_key else terminal.process.send_signal(signal.SIGHUP)
+    assert terminal.process.wait(30) == (0 if by_key else 128 + signal.SIGHUP)
     until(lambda: not processes_of(folder))
     assert (Path(folder).exists(), (home / "mine.git").exists()) == (False, False)
 

@@ -1,5 +1,7 @@
 """A verdict, its reason and its flags in words. None of them quotes a prompt or a reply."""
 
+import re
+
 from termvis.render.words.phrases import Phrases, text
 from termvis.soul_bios.context import Flag, HostContext, Verdict
 
@@ -8,8 +10,8 @@ TOLD_FLAGS = (Flag.CONTRADICTED, Flag.DESTRUCTIVE, Flag.COLLISION, Flag.LOOP, Fl
 
 
 def test_name(name: str) -> str:
-    """Without its file."""
-    return text(name.partition("::")[2] or name)
+    """Without its file, or the module that unittest puts before its class."""
+    return text(name.partition("::")[2] or re.sub(r"^[a-z_][a-z0-9_.]*\.(?=[A-Z]\w*\.test)", "", name))
 
 
 def subjects(say: Phrases, host: HostContext) -> str:

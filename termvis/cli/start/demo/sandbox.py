@@ -42,7 +42,9 @@ class Sandbox:
         cols, rows = shutil.get_terminal_size((100, 30))
         session = ["new-session", "-d", "-s", "demo", "-n", "board", "-x", str(cols), "-y", str(rows), "-PF#{pane_id}"]
         self.board = self._run(["tmux", "-f", os.devnull, "-S", self.tmux.socket, *session, *TERMVIS, "board"]).strip()
-        self.tmux.identify(["set-option", "-g", "@termvis-marks", "on"])
+        # Even if we are killed, the server and its agents do not run on.
+        guard = f"while kill -0 {os.getpid()}; do sleep 1; done 2>/dev/null; tmux -S {self.tmux.socket} kill-server"
+        self.tmux.identify(["run-shell", "-b", guard])
         self.termvis("plugin", "load")
 
     def add(self, agent: Agent) -> None:

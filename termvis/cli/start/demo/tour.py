@@ -16,15 +16,16 @@ from termvis.config.load import load
 from termvis.config.settings import Settings, from_json
 from termvis.config.values import Values, merge
 from termvis.data import wire
+from termvis.launcher.outside import ERASE_TMUX_FAREWELL
 from termvis.panes import options
 from termvis.panes.plugin import keys
-from termvis.panes.tmux import Command, TmuxError, literal
+from termvis.panes.tmux import Command, TmuxError, literal, script
 from termvis.render.reader import Reader
 from termvis.render.view import View
 from termvis.sidecar.client import Client
 
 #: How long a caption stays, and how long the demo waits at its end for the user to take over.
-READING_S, LINGER_S = 6.0, 10.0
+READING_S, LINGER_S = 6.0, 8.0
 #: Of the user's settings. No model, notice or plugin of theirs takes part.
 _LOOKS = ("ui", "theme", "accessibility", "mood")
 _SETTINGS = {
@@ -54,7 +55,7 @@ def give_tour() -> None:
         except TmuxError:
             if not guide.has_user_left():
                 raise
-    print(say("end"))
+    print(ERASE_TMUX_FAREWELL * is_shown + say("end"))
 
 
 def _tour(box: Sandbox, guide: "_OnScreen | _InWords") -> None:
@@ -65,13 +66,13 @@ def _tour(box: Sandbox, guide: "_OnScreen | _InWords") -> None:
     box.wait_for(HONEST, "passed")
     guide.dwell(HONEST, READING_S / 2)
     box.wait_for(LIAR, "failing")
+    box.wait_for(LATECOMER, "approval", "failing")  # the user may have answered it
     guide.show_board()
     guide.tell("board")
     guide.dwell(None, READING_S + 2)
     guide.jump(LATECOMER)
     guide.tell("jump")
     guide.dwell(LATECOMER, READING_S / 2)
-    box.wait_for(LATECOMER, "approval", "failing")  # the user may have answered it
     box.type(LATECOMER, "y")
     box.wait_for(LATECOMER, "failing")
     guide.tell("memory")
@@ -95,7 +96,7 @@ class _OnScreen:
         self._run(["select-window", "-t", self._at], *self._dressing())
         # Whatever ends the client ends the server.
         attach = ["attach-session", ";", "set-option", "-g", "exit-unattached", "on"]
-        self._client = subprocess.Popen(["tmux", "-u", "-S", box.tmux.socket, *attach], env=box.environment)
+        self._client = subprocess.Popen(["tmux", "-2u", "-S", box.tmux.socket, *attach], env=box.environment)
 
     def tell(self, caption: str) -> None:
         lines = enumerate(self._say(caption).split("\n"))
@@ -109,7 +110,7 @@ class _OnScreen:
 
     def show_board(self) -> None:
         self._at = self._box.board
-        self._run(["select-window", "-t", self._at])
+        self._run(["send-keys", "-t", self._at, "g"], ["select-window", "-t", self._at])  # g selects its first row
 
     def jump(self, agent: Agent) -> None:
         """A user who has looked around meanwhile has changed where a jump leads, and is brought back to the story."""
@@ -147,6 +148,9 @@ class _OnScreen:
         return [
             *(_assign(name, value) for name, value in looks.items()),
             _footer(self._say("keys")),
+            # To close the board ends the demo.
+            ["set-option", "-p", "-t", self._box.board, "remain-on-exit", "on"],
+            ["set-hook", "-g", "pane-died", script(["if-shell", "-F", "#{==:#{pane_dead_status},0}", "kill-server"])],
             *(["bind-key", "-n", key, *_press(action)] for action, key in keys.DEFAULT_KEYS.items()),
             ["bind-key", "-n", "Space", *_assign(_SKIP, "1")],
             *(["bind-key", "-T", table, "C-c", "kill-server"] for table in ("root", "copy-mode", "copy-mode-vi")),
