@@ -157,8 +157,8 @@ class Survey:
 
     def is_looked_at(self, pane_id: str) -> bool:
         """Somebody is in this pane, or in its rail."""
-        rail = self.rail_showing(pane_id)
-        return any(client.focused and client.pane in (pane_id, rail and rail.id) for client in self.clients)
+        active = (self.panes.get(client.pane) for client in self.clients if client.focused)
+        return any(pane and pane_id in (pane.id, pane.shows) for pane in active)
 
 
 def global_option(tmux: Tmux, name: str) -> str:

@@ -86,23 +86,24 @@ class AutoRails:
 
     def _follow_focus(self, survey: Survey, watches: Mapping[str, Watch]) -> list[Command]:
         """A rail stays where it is, and shows another host. So no pane is resized when the focus moves."""
-        commands = []
+        commands, windows = [], defaultdict[str, list[Pane]](list)
+        for pane in survey.panes.values() if self._mode == "shared" else ():
+            windows[pane.window].append(pane)
         for rail in survey.rails.values():
-            shown = _host_to_show(survey, rail, watches) if self._mode == "shared" else rail.rail_of
+            shown = _host_to_show(rail, windows[rail.window], survey, watches) if windows else rail.rail_of
             if shown != rail.shows:
                 rail.options[options.SHOWS] = "" if shown == rail.rail_of else shown
                 commands.append(options.assign(rail.id, options.SHOWS, rail.options[options.SHOWS]))
         wanted = {rail.id: rail.shows for rail in survey.rails.values()}
-        for pane, watch in watches.items():
+        for host, watch in watches.items():
             for viewer in watch.soul.viewers:
-                if (shown := wanted.get(viewer.pane or "", pane)) != pane:
+                if (shown := wanted.get(viewer.pane or "", host)) != host:
                     viewer.peer.notify("show", {"pane": shown})
         return commands
 
 
-def _host_to_show(survey: Survey, rail: Pane, watches: Mapping[str, Watch]) -> str:
+def _host_to_show(rail: Pane, panes: list[Pane], survey: Survey, watches: Mapping[str, Watch]) -> str:
     """The one with the focus, or else the last that had it. The window's first rail serves the hosts with none."""
-    panes = [pane for pane in survey.panes.values() if pane.window == rail.window]
     is_first = rail.id == next(pane.id for pane in panes if pane.rail_of)
     guests = [pane for pane in panes if is_first and pane.id in watches and pane.id not in survey.rails]
     served = [*guests, *(pane for pane in panes if pane.id == rail.rail_of)]
