@@ -120,4 +120,7 @@ class _Wizard:
 
         chosen = {"ui.language": self._answers["language"], "life.soul.persona.archetype": self._answers["archetype"]}
         settings, now = from_json(parameters.configured(chosen)), time.time()
-        click.echo(Rail(os.environ, settings).still(still_view(settings, State.IDLE, now), now, 34, 26))
+        rows = Rail(os.environ, settings).still(still_view(settings, State.IDLE, now), now, 34, 26).splitlines()
+        while not click.unstyle(rows[-1]).strip():  # a rail keeps room for what is to happen
+            rows.pop()
+        click.echo("\n".join(rows))
