@@ -123,7 +123,9 @@ class ScreenSource:
         scrolls = look.transcript is not None and not look.screen.alternate and not look.is_repainting
         passed = self.scrollback.passed(look.screen, scrolls)
         reader = self._conversation if look.profile.entries else self._plain
-        news = reader.see(look, passed)
+        # What a dialog covers comes back, and would then look new.
+        is_covered = reader is self._plain and look.screen.alternate and look.shows and look.shows.needs_user
+        news = [] if is_covered else reader.see(look, passed)
         self._conversation.is_used |= reader is self._plain and bool(news)  # a stale profile may yet fit a dialog
         if change and change.state is State.IDLE:
             news += self._conversation.end_turn(look, change)

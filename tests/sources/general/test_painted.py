@@ -128,6 +128,16 @@ def test_spinners(frames):
     assert scene.paint(agent("Done"), wait=1.2).kinds() == ["turn.complete"]
 
 
+@pytest.mark.parametrize("sign", ["🦆 ", " "], ids=["emoji", "dropped"])
+def test_a_turn_lasts_until_a_prompt_with_a_placeholder_is_back(sign):
+    prompt = f"{sign}\x1b7{styled(2, 'Say something')}\x1b8"
+    scene = Scene("generic", prompt).write("\n")
+    for glyph in "⠋⠙⠹⠸":
+        scene.write(f"\r{glyph} Pondering", wait=0.2)
+    assert scene.write("\r\x1b[K$ make\n", wait=10).state == "working"
+    assert scene.write(f"Done\n{prompt}", wait=1).state == "idle"
+
+
 def test_a_hint_holds_a_silent_turn_unless_it_is_always_there():
     hint = "esc to interrupt"
     assert at_work().paint(agent("$ make", footer=hint), wait=20).state == "working"

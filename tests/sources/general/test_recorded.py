@@ -12,7 +12,10 @@ LINGERS = ("more_hosts/kilo/lookalike-100x30", "more_hosts/kilo/tests-100x30")
 @pytest.mark.parametrize("name", [*FIVE, *recordings("more_hosts/*/*"), *recordings("codex/older/*")])
 def test_an_agent_is_read_with_no_profile(name):
     recording = Recording(name, host="generic")
-    wrong = recording.wrong_spans(recording.changes())
+    changes = recording.changes()
+    wrong = recording.wrong_spans(changes)
+    failures = sum(signal.kind == "tool.failure" for change in changes for signal in change.signals)
+    assert failures <= sum(kind == "tool.failure" for _, kind in recording.marks("event:"))
     assert [label for _, _, label in wrong] == ["idle"] * (name in LINGERS)
 
 

@@ -43,9 +43,10 @@ def is_at_prompt(screen: Screen) -> bool:
 
 
 def _is_at_a_sign(screen: Screen) -> bool:
-    """The cursor stands behind a prompt that is one glyph or emoji."""
-    line = screen.lines[screen.cursor_y]
-    return screen.cursor_x <= 4 and bool(compiled(r" ?[^\w\x00-\x7f⠀-⣿]{1,2}(?: |$)").match(line))
+    """The cursor stands behind one glyph or emoji, or before a placeholder: tmux drops an emoji that is new to it."""
+    line, x = screen.lines[screen.cursor_y], screen.cursor_x
+    is_before_words = not line[:x].strip() and line[x : x + 1].isalpha()
+    return x <= 4 and (is_before_words or bool(compiled(r" ?[^\w\x00-\x7f⠀-⣿]{1,2}(?: |$)").match(line)))
 
 
 def is_printing(screen: Screen) -> bool:

@@ -63,7 +63,7 @@ class Menu(NamedTuple):
 
 def live_menu(screen: Screen) -> Menu | None:
     """The lowest, but a yes or no before any other."""
-    rows = [cells(row, line) for row, line in enumerate(screen.lines)]
+    rows = [cells(row, line) if line else () for row, line in enumerate(screen.lines)]
     found, tried = None, set[Cell]()
     for choices in _lists(screen, rows, tried):
         tried.update(choices)
@@ -84,7 +84,7 @@ def menu_keys(screen: Screen) -> str | None:
 
 def _lists(screen: Screen, rows: list[tuple[Cell, ...]], tried: set[Cell]) -> Iterator[list[Cell]]:
     may_be_unmarked = menu_keys(screen) and input_row(screen) is None
-    for row in reversed(rows):
+    for row in filter(None, reversed(rows)):
         buttons = [cell for cell in row if cell.says(words.YES, words.GO_ON, words.NO, words.TURN_BACK)]
         if len(buttons) > 1:
             yield list(row[row.index(buttons[0]) : row.index(buttons[-1]) + 1])
