@@ -8,12 +8,11 @@ from termvis.render.words.phrases import text
 _MOST_DOTS = 6
 
 
-def plan_steps(styles: Styles, plan: PlanProgress, is_unfinished: bool, has_dots: bool = True) -> Line:
+def plan_steps(styles: Styles, plan: PlanProgress, is_unfinished: bool) -> Line:
     """The plan has at least one step."""
     ink, style, dots = styles.ink, "warn" if is_unfinished else "accent", min(plan.total, _MOST_DOTS)
     done = plan.done * dots // plan.total
-    count = ink(f"{plan.done}/{plan.total}", style)
-    return ink("●" * done, style) + ink("○" * (dots - done), "muted") + ink(" ", style) + count if has_dots else count
+    return ink("●" * done, style) + ink("○" * (dots - done), "muted") + ink(f" {plan.done}/{plan.total}", style)
 
 
 def context_used(context: ContextUse) -> str:

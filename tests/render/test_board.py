@@ -106,6 +106,11 @@ def test_the_selection_stays_on_its_host_as_rows_move_and_the_sidecar_restarts()
     assert selected(board) == "website"
 
 
+def test_hosts_of_one_branch_are_told_apart_by_their_tasks_even_on_one_line_each():
+    screen = shown(board_of([row(number, "shop", "main", f"Job {number}") for number in range(9)]))
+    assert all(f"shop Job {number}" in screen for number in range(9))
+
+
 def test_each_of_a_hundred_hosts_can_be_reached_and_those_out_of_view_are_counted():
     board = board_of([row(number, f"project-{number}.") for number in range(100)])
     for number in range(100):

@@ -84,7 +84,7 @@ class Board:
             hidden = (self.say(f"board.{side}", n=n) for side, n in (("above", above), ("below", below)) if n)
             lines.append(blank(6) + self._ink(self.say("list").join(hidden), "muted"))
         if has_box and selection.selected:
-            lines += [()] * (each == 2 and len(lines) < room)
+            lines += [()] * (each < 3 and len(lines) < height - _LEAST_BOX)
             box = detail(selection.selected, styles, self.say, cols - 2, height - len(lines), now)
             lines += [blank(1) + line for line in box]
         return lines

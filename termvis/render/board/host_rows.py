@@ -1,5 +1,6 @@
 """The list of hosts, in columns: two lines for each where there is room, or else one."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from termvis.checks.shorten import shorten_command
@@ -12,9 +13,11 @@ from termvis.render.words.phrases import Phrases, text
 from termvis.soul_bios.context import Flag
 from termvis.soul_bios.standing import Standing
 
-#: From these widths on: a badge has its word; a plan has its dots, and a host on one line its name; that line has all.
-_WORDS_FROM, _WIDE_FROM, _ALL_FROM = 50, 90, 130
-_WIDEST_NAME, _LEAST_GIST, _MARK_CELLS, _GAP = 10, 16, 3, 2
+#: From this width on, a badge has its word.
+_WORDS_FROM = 50
+#: From these widths on, a host on one line has its name, its task and its figures.
+_NAME_FROM, _TASK_FROM, _FIGURES_FROM = 90, 110, 140
+_WIDEST_HOST, _LEAST_GIST, _MARK_CELLS, _GAP = 10, 16, 3, 2
 _QUIET = (Standing.NEUTRAL, Standing.WORKING)
 
 
@@ -28,7 +31,10 @@ class HostRows:
         ink = styles.ink
         self._badge_width = max(len(ink(self._label(entry), "text")) for entry in entries)
         self._work_width = max(len(work(entry, styles)) for entry in entries)
-        self._name_width = min(_WIDEST_NAME, max(len(ink(text(entry.host.name), "muted")) for entry in entries))
+        self._in_branch = Counter((entry.project, entry.review.branch) for entry in entries)
+        has_twins = len(self._in_branch) < len(entries)
+        self._names_width = min(width if has_twins else self._work_width, max(8, width // 4))
+        self._host_width = min(_WIDEST_HOST, max(len(ink(text(entry.host.name), "muted")) for entry in entries))
         self._age_width = max(len(self._age(entry, styles)) for entry in entries)
         columns = zip(*(self._figures(entry, styles) for entry in entries), strict=True)
         self._figure_widths = [max(map(len, column)) for column in columns]
@@ -53,23 +59,25 @@ class HostRows:
     def _one_line(self, entry: Entry, styles: Styles) -> list[Line]:
         ink, width = styles.ink, self._width
         left = self._badge(entry, styles, _MARK_CELLS) + blank(_GAP if width >= _WORDS_FROM else 1)
-        left += fit(work(entry, styles), min(self._work_width, max(8, width // 4))) + blank(_GAP)
-        right: Line = ()
-        if width >= _ALL_FROM:
-            left += fit(ink(text(entry.review.task), "text"), width // 6) + blank(_GAP)
-            right += self._figure_columns(entry, styles, width // 5)
-        if width >= _WIDE_FROM:
-            right += blank(_GAP) + fit(ink(text(entry.host.name), "muted"), self._name_width)
+        names, task = work(entry, styles), ink(text(entry.review.task), "text")
+        if width >= _TASK_FROM:
+            left += fit(names, min(self._work_width, width // 5)) + blank(_GAP) + fit(task, width // 6)
+        elif task and self._in_branch[entry.project, entry.review.branch] > 1:  # only their tasks tell these apart
+            left += fit(ink(text(entry.project), "text bold") + blank(1) + task, self._names_width)
+        else:
+            left += fit(names, self._names_width)
+        left += blank(_GAP)
+        right = self._figure_columns(entry, styles, width // 4) if width >= _FIGURES_FROM else ()
+        if width >= _NAME_FROM:
+            right += blank(_GAP) + fit(ink(text(entry.host.name), "muted"), self._host_width)
         right += _flush_right(self._age(entry, styles), self._age_width + 1)
         return [fit(left + self._gist(entry, styles, width - len(left) - len(right) - 1), width, right)]
 
     def _label(self, entry: Entry) -> str:
         mark, word, _ = wording.headline(self._say, entry)
-        return (
-            f" {mark} {' ' * self._is_dense}{word}{' ' * (not self._is_dense)}"
-            if self._width >= _WORDS_FROM
-            else f" {mark} "
-        )
+        if self._width < _WORDS_FROM:
+            return f" {mark} "
+        return f" {mark}  {word}" if self._is_dense else f" {mark} {word} "
 
     def _badge(self, entry: Entry, styles: Styles, filled: int) -> Line:
         """Its first cells are filled while it wants the user, so that what is new stands out."""
@@ -98,7 +106,7 @@ class HostRows:
         ink, say, review, flags = styles.ink, self._say, entry.review, entry.host.flags
         plan: Line = ()
         if review.plan and review.plan.total:
-            plan = plan_steps(styles, review.plan, Flag.UNFINISHED in flags, has_dots=self._width >= _WIDE_FROM)
+            plan = plan_steps(styles, review.plan, Flag.UNFINISHED in flags)
         used = context_used(review.context) if review.context else ""
         context = ink(f"{say('board.context')} {used}" if used else "", "warn" if Flag.CONTEXT in flags else "muted")
         changes: Line = ()

@@ -55,6 +55,8 @@ class Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:
+        os.close(signal.set_wakeup_fd(-1))
+        os.close(self._signals)
         self.write(_LEAVE)
         if self._modes:
             termios.tcsetattr(0, termios.TCSAFLUSH, self._modes)
