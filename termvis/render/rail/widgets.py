@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
 from termvis.config.settings import Settings
-from termvis.render.avatar.clips import Row as Row  # a row that moves is a function of the moment
 from termvis.render.rail.rhythm import BEAT_PHASES, Moment
 from termvis.render.ranking import Rank
 from termvis.render.terminal.cells import Line, blank, fit
@@ -14,6 +13,8 @@ from termvis.render.words.phrases import Phrases
 from termvis.render.words.sayings import Saying, observed
 
 K = TypeVar("K", bound=Hashable)
+#: A row that moves is a function of the moment.
+Row = Line | Callable[[Moment], Line]
 
 
 class Block(NamedTuple):
