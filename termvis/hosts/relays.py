@@ -4,7 +4,6 @@ A wrapper runs the host on this machine, as its descendant. A relay shows the te
 """
 
 import os
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from termvis.data.text import excerpt
@@ -13,25 +12,28 @@ from termvis.hosts.recognise import SHELLS, program
 _WRAPPERS = {
     *("script", "asciinema", "expect", "unbuffer", "faketty", "rlwrap"),
     *("sudo", "doas", "su", "runuser"),
-    *("bwrap", "firejail", "unshare", "nsenter"),
+    *("bwrap", "firejail", "unshare", "nsenter", "proot", "srt"),
 }
 #: They start a relay as their child, and leave the terminal to it.
 _STARTERS = {"sshpass", "autossh", "gcloud", "vagrant", "aws", "kitten", "minikube", "timeout", "time", "caffeinate"}
-_LOGINS = {"ssh", "mosh", "mosh-client", "et", "session-manager-plugin"}
+_LOGINS = {"ssh", "mosh", "mosh-client", "et", "telnet", "session-manager-plugin"}
 _MULTIPLEXERS = {"tmux", "screen"}
 #: These give a program a terminal only with `-t`.
 _CONTAINERS = {"docker", "podman", "podman-remote", "nerdctl", "finch", "container", "kubectl", "oc"}
 #: Relays when one of these words is among their arguments.
 _BY_VERB = {
     **dict.fromkeys(("docker-compose", "podman-compose"), ("exec", "run")),
-    **dict.fromkeys(("lxc", "incus", "multipass"), ("exec", "shell")),
+    **dict.fromkeys(("lxc", "incus", "multipass", "machinectl", "adb"), ("exec", "shell")),
     **dict.fromkeys(("distrobox", "toolbox"), ("enter", "run")),
     **dict.fromkeys(("tsh", "devpod", "coder", "gh", "fly"), ("ssh",)),
     "devcontainer": ("exec",),
+    "sbx": ("run", "exec"),
 }
 _TMUX_ATTACHES = {"a", "at", "att", "attach", "attach-session", "new", "new-session"}
 #: The letters of the options that take a value.
 _SSH_VALUES, _TMUX_VALUES = "BbcDEeFIiJLlmOoPpQRSWw", "cfLST"
+#: With one of these, ssh opens a tunnel or answers a query.
+_SSH_NO_LOGIN = "fGNOQTW"
 
 
 class Relay(NamedTuple):
@@ -62,10 +64,10 @@ def is_bare_shell(arguments: list[str]) -> bool:
 def relay_of(arguments: list[str]) -> Relay | None:
     name, rest = _name(arguments), arguments[1:]
     if name == "ssh":
-        destination = next(_operands(rest, _SSH_VALUES), "").rpartition("@")[2].removeprefix("ssh://")
+        destination = [*_parse(rest, _SSH_VALUES)[1], ""][0].rpartition("@")[2].removeprefix("ssh://")
         return Relay(name, excerpt(f"ssh:{destination}", 60) if destination else name)
     if name == "tmux":
-        is_relay = next(_operands(rest, _TMUX_VALUES), "new") in _TMUX_ATTACHES
+        is_relay = [*_parse(rest, _TMUX_VALUES)[1], "new"][0] in _TMUX_ATTACHES
     elif name in _CONTAINERS:
         is_relay = _gives_a_terminal(rest)
     else:
@@ -73,22 +75,44 @@ def relay_of(arguments: list[str]) -> Relay | None:
     return Relay(name, name.removesuffix("-client")) if is_relay else None
 
 
+def is_interactive(arguments: list[str]) -> bool:
+    """Of a relay: it takes the terminal, whatever has started it, as in `make shell` or `limactl shell`."""
+    name, rest = _name(arguments), arguments[1:]
+    if name != "ssh":
+        return name in _CONTAINERS and _asks_for_a_tty(rest)
+    flags, operands = _parse(rest, _SSH_VALUES)
+    return "t" in flags or (len(operands) == 1 and flags.isdisjoint(_SSH_NO_LOGIN))
+
+
 def _name(arguments: list[str]) -> str:
     return os.path.basename(program(arguments)).lstrip("-").removesuffix(".js").removesuffix(".py")
 
 
-def _operands(arguments: list[str], take_values: str) -> Iterator[str]:
-    words = iter(arguments)
+def _parse(arguments: list[str], take_values: str) -> tuple[set[str], list[str]]:
+    """The letters of the options, and the operands. From the second operand on, all is a command to run."""
+    flags, operands, words = set[str](), [], iter(arguments)
     for word in words:
-        if not word.startswith("-"):
-            yield word
-        elif next((at for at, letter in enumerate(word) if letter in take_values), 0) == len(word) - 1:
+        if not word.startswith("-") or len(operands) > 1:
+            operands.append(word)
+            continue
+        value_at = next((at for at, letter in enumerate(word) if letter in take_values), len(word))
+        flags.update(word[1 : value_at + 1])
+        if value_at == len(word) - 1:
             next(words, None)
+    return flags, operands
+
+
+def _letters(arguments: list[str]) -> set[str]:
+    return {letter for word in arguments if word[:1] == "-" and word[1:].isalpha() for letter in word}
+
+
+def _asks_for_a_tty(arguments: list[str]) -> bool:
+    return "t" in _letters(arguments) or "--tty" in arguments or "--tty=true" in arguments
 
 
 def _gives_a_terminal(arguments: list[str]) -> bool:
-    flags = {letter for word in arguments if word[:1] == "-" and word[1:].isalpha() for letter in word}
     words = {word.removesuffix("=true") for word in arguments}
     if words & {"exec", "run", "debug"}:
-        return "t" in flags or bool(words & {"--tty", "compose", "sandbox"})
-    return bool(words & {"attach", "rsh"}) or ("start" in words and ("i" in flags or "--interactive" in words))
+        return _asks_for_a_tty(arguments) or bool(words & {"compose", "sandbox"})
+    has_input = "i" in _letters(arguments) or "--interactive" in words
+    return bool(words & {"attach", "rsh"}) or ("start" in words and has_input)

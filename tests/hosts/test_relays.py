@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termvis.hosts.relays import relay_of
+from termvis.hosts.relays import is_interactive, relay_of
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,25 @@ from termvis.hosts.relays import relay_of
 def test_which_programs_are_relays(line, place):
     relay = relay_of(line.split())
     assert (relay and relay.place) == place
+
+
+@pytest.mark.parametrize(
+    ("line", "takes_the_terminal"),
+    [
+        ("ssh box", True),
+        ("ssh -F /dev/null -o User=me -t -q -p 60022 127.0.0.1 -- cd shop; exec bash", True),
+        ("ssh box -t claude", True),
+        ("docker exec -it dev bash", True),
+        ("ssh -o SendEnv=GIT_PROTOCOL git@box git-receive-pack shop.git", False),
+        ("ssh -otest box rsync --server -vlogDtpr . shop", False),
+        ("ssh -W db:22 jump", False),
+        ("ssh -fNL 5432:db:5432 box", False),
+        ("ssh -G box", False),
+        ("docker compose run app pytest", False),
+    ],
+)
+def test_which_relays_count_whatever_has_started_them(line, takes_the_terminal):
+    assert is_interactive(line.split()) == takes_the_terminal
 
 
 @given(st.sampled_from(["ssh", "tmux", "docker", ""]), st.lists(st.text("-@pt \x1b", max_size=4)))

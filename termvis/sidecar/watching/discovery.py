@@ -30,7 +30,7 @@ class Discovery:
             front = foreground(pane.pid, processes, self._profiles.programs)
             if front.host:
                 found[pane.id] = ""
-            elif front.relay and reads_relays:
+            elif front.possible_relay and reads_relays:
                 relayed[pane.id] = pane
         wanted = dict.fromkeys(relayed)
         for pane_id, screen in capture.screens(await self._ask(capture.commands(wanted)), wanted).items():

@@ -18,6 +18,11 @@ class Foreground(NamedTuple):
     relay: Relay | None = None  # also a wrapper, if its host works in a folder that we cannot see
     folder: str = ""  # of a host inside a wrapper. tmux knows only the wrapper's
     is_script: bool = False  # one with a host's name, which may yet start a relay
+    wrapper: Relay | None = None  # in which no host's process shows. It is a relay once its screen shows a host
+
+    @property
+    def possible_relay(self) -> Relay | None:
+        return self.relay or self.wrapper
 
 
 class _Member(NamedTuple):
@@ -28,7 +33,7 @@ class _Member(NamedTuple):
 
 
 def foreground(pane_pid: int, processes: Processes, known: Iterable[Programs]) -> Foreground:
-    found = Foreground()
+    found = wrapped = Foreground()
     for pid, arguments, wrapper, has_terminal in islice(_members(pane_pid, processes), _MAX_PROCESSES):
         if name := recognise(arguments, known):
             folder = working_folder(pid) if wrapper else ""
@@ -37,9 +42,12 @@ def foreground(pane_pid: int, processes: Processes, known: Iterable[Programs]) -
             found = found if found.host else host
             if not host.is_script:
                 return found._replace(is_script=False)
-        elif has_terminal and not found.relay and (relay := relays.relay_of(arguments)):
-            found = found._replace(pid=found.pid or pid, relay=relay)
-    return found
+        elif not found.relay and (relay := relays.relay_of(arguments)):
+            if has_terminal or relays.is_interactive(arguments):
+                found = found._replace(pid=found.pid or pid, relay=relay)
+        elif has_terminal and not wrapped.pid and (name := relays.wrapper_name(arguments)):
+            wrapped = Foreground(pid, wrapper=Relay(name, name))
+    return found if found.pid else wrapped
 
 
 def _members(pane_pid: int, processes: Processes) -> Iterator[_Member]:

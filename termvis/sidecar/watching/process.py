@@ -70,7 +70,7 @@ class HostProcess:
         """What stands between us and a host whose folder is not ours. Any program that shows a host may be one."""
         if self._front.relay or self._front.host or self.shown.name in ("", self.request.host):
             return self._front.relay
-        return Relay(self.request.name, excerpt(self.request.name, 40))
+        return self._front.wrapper or Relay(self.request.name, excerpt(self.request.name, 40))
 
     @property
     def folder(self) -> str:
@@ -83,7 +83,7 @@ class HostProcess:
         if self.request.host:
             may_end_unseen = self._is_at_a_shell or bool(self._front.relay and not self._front.host)
             return may_end_unseen and self.request.host != GENERIC
-        return not self._front.host and bool(self._front.relay or not self._is_at_a_shell)
+        return not self._front.host and bool(self._front.possible_relay or not self._is_at_a_shell)
 
     @property
     def was_found_by_screen(self) -> bool:
@@ -130,7 +130,7 @@ class HostProcess:
     def see(self, window: InnerWindow, now: float) -> bool:
         """Returns whether another host, or none, is there now."""
         if self.goes_by_screen:
-            self.shown.see(window, now, takes_unknown=self._front.relay is not None)
+            self.shown.see(window, now, takes_unknown=self._front.relay is not None or self._ends_with_shown)
         return self._decide()
 
     def _look_up(self, pane: Pane, processes: Processes) -> Foreground:
@@ -142,7 +142,7 @@ class HostProcess:
         return Foreground(0, host, self._front.relay or relay_of([self.request.name]), is_script=True)
 
     def _follow_front(self, front: Foreground) -> None:
-        has_left_relay = self._front.relay and front.relay != self._front.relay
+        has_left_relay = self._front.possible_relay and front.possible_relay != self._front.possible_relay
         if self.shown.has_shown and (has_left_relay or (front.host and not self.request.host)):
             self.shown.forget()
         self._front = front._replace(pid=front.pid or self.request.pid)
@@ -164,8 +164,8 @@ class HostProcess:
             found = foreground(pane.pid, processes, self._profiles.programs)
             if found.host:
                 request = Request(found.pid, request.host or found.host, found.host)
-            elif found.relay and shown:
-                request = Request(found.pid, "", found.relay.name)
+            elif found.possible_relay and shown:
+                request = Request(found.pid, "", found.possible_relay.name)
             else:
                 name = os.path.basename(program(processes.arguments(pane.pid))).lstrip("-")
                 request = Request(pane.pid, request.host, name)
@@ -173,7 +173,7 @@ class HostProcess:
             shown = pane.options[options.HOST]  # as an earlier sidecar saw it
         self.request, self._front = request, Foreground()
         self._follow_front(self._look_up(pane, processes))
-        self.shown = ShownHost(self._profiles, request.host, shown if self._front.relay else "")
+        self.shown = ShownHost(self._profiles, request.host, shown if self._front.possible_relay else "")
         self._decide()
 
 
