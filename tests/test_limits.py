@@ -3,6 +3,7 @@
 import resource
 import struct
 import subprocess
+import sys
 import zlib
 
 import pytest
@@ -13,7 +14,8 @@ from tests.tmux_server import TERMVIS, environment
 
 def confined(home, *arguments, **streams):
     def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+        if sys.platform == "linux":  # macOS refuses a limit below the gigabytes that every process has mapped
+            resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
     argv, env = [TERMVIS, *map(str, arguments)], environment(home)

@@ -92,8 +92,9 @@ class Call:
         return not self._complete
 
     def wait(self) -> str:
-        deadline = time.monotonic() + TIMEOUT_S
-        while select.select([self.fd], [], [], max(0.0, deadline - time.monotonic()))[0] and self.read():
+        deadline, poll = time.monotonic() + TIMEOUT_S, select.poll()  # select takes no descriptor above 1023
+        poll.register(self.fd, select.POLLIN)
+        while poll.poll(max(0.0, deadline - time.monotonic()) * 1000) and self.read():
             pass
         return self.finish()
 

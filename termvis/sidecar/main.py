@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import resource
 import signal
 import sys
 from contextlib import suppress
@@ -23,6 +24,8 @@ from termvis.system import files
 from termvis.system.clock import Clock
 
 HOUSEKEEPING_S = 1.0
+#: Each host takes several. macOS begins with a limit of 256, and allows this many.
+MAX_OPEN_FILES = 10240
 
 log = logging.getLogger(__name__)
 
@@ -115,9 +118,15 @@ def _installation() -> int | None:
     return os.stat(termvis.__file__).st_mtime_ns if os.path.exists(termvis.__file__) else None
 
 
+def _allow_more_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(MAX_OPEN_FILES, hard)), hard))
+
+
 if __name__ == "__main__":
     lock = os.dup(0)  # ours alone from here on: a child that outlived us would hold it too
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    _allow_more_open_files()
     logging.basicConfig(format="%(asctime)s %(message)s")
     sidecar = Sidecar(Tmux(sys.argv[1], int(sys.argv[2])))
     gc.freeze()

@@ -8,19 +8,18 @@ import pytest
 from rich.cells import cell_len
 
 from termvis.cli.start.demo.captions import CAPTIONS
-from termvis.system.processes import Processes
-from tests.tmux_server import TERMVIS, Terminal, environment, until
+from tests.tmux_server import TERMVIS, Terminal, environment, running, until
 
 
 def processes_of(folder):
-    return [line for _, line in Processes(procfs=False)._listing.values() if folder in line]
+    return [line for _, line in running().values() if folder in line]
 
 
 def folder_of(parent):
     """By the socket that its tmux client names."""
 
     def found():
-        children = [line for process, line in Processes(procfs=False)._listing.values() if process.parent == parent]
+        children = [line for its_parent, line in running().values() if its_parent == parent]
         return re.search(r"(/\S*termvis-demo-\w+)/tmux attach", "\n".join(children))
 
     return until(found, 60, every=0.2)[1]

@@ -8,7 +8,7 @@ import pytest
 import termvis
 from termvis.system.processes import Processes
 from tests.live.test_all_day import IDLE, WORKING, claude, dialog, show
-from tests.tmux_server import TmuxServer, holds, until
+from tests.tmux_server import TmuxServer, holds, running, until
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,7 @@ def test_the_sidecar_outlives_its_doorbell(tmux):
     (sidecar,) = tmux.sidecar_pids("main")
 
     def doorbells():
-        listing = Processes(procfs=False)._listing
-        return [pid for pid, (process, line, _) in listing.items() if process.parent == sidecar and " wait" in line]
+        return [pid for pid, (parent, line) in running().items() if parent == sidecar and " wait" in line]
 
     (killed,) = until(doorbells)
     os.kill(killed, signal.SIGKILL)

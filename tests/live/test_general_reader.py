@@ -1,22 +1,10 @@
 """What the general reader needs a real pane and real processes for."""
 
 import json
-import subprocess
 
-import pytest
-
-from termvis.system.processes import Processes
 from tests.sources.general.test_painted import APPROVALS
 from tests.sources.test_observer import claude
 from tests.tmux_server import until
-
-
-@pytest.mark.parametrize("procfs", {not Processes().is_slow, False})
-def test_the_age_of_the_youngest_descendant(procfs):
-    with subprocess.Popen(["sh", "-c", "cat; :"], stdin=subprocess.PIPE) as shell:
-        (child,) = until(lambda: Processes(procfs).children(shell.pid))
-        assert 0 <= Processes(procfs).youngest_age(shell.pid) < 60
-        assert Processes(procfs).youngest_age(child) is None
 
 
 def test_a_dialog_that_only_its_colours_give_away_is_found_and_the_profile_then_looks_stale(tmux):

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from termvis.system import paths
-from termvis.system.processes import Processes
 from tests.tmux_server import TERMVIS, until
 
 FAILURE = {"hook_event_name": "PostToolUseFailure", "tool_input": {"command": "make"}, "error": "Exit code 2"}
@@ -90,11 +89,3 @@ def test_a_saved_screen_has_no_secret_and_replays_to_the_same_state(tmux, home):
     tmux.termvis("explain", "--save", "bug.cast")
     assert "abcdef123456" not in (home / "bug.cast").read_text()
     assert "working   claude/spinner" in tmux.termvis("replay", "bug.cast").stdout
-
-
-def test_ps_and_procfs_agree(tmux):
-    host, shell = tmux.puppet(), int(tmux.format("%0", "#{pane_pid}"))
-    for processes in (Processes(), Processes(procfs=False)):
-        assert list(processes.foreground(shell)) == [host.pid]
-        assert {host.pid, shell, tmux.pid} <= set(processes.ancestry(host.pid))
-        assert processes.arguments(host.pid)[-1].endswith("/puppet")

@@ -100,7 +100,6 @@ def test_a_watched_shell_leaves_its_project_while_it_runs_a_relay(tmux, shop):
     until(lambda: [row(tmux)[key] for key in ("project", "host")] == ["shop", "generic"])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="a process's folder is read from /proc")
 def test_a_wrapper_is_followed_onto_another_terminal_and_into_its_hosts_folder(tmux, shop, home):
     (home / "script").write_text(SCRIPT)
     tmux.termvis("plugin", "load")

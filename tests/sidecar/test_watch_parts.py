@@ -24,7 +24,7 @@ class Table(Processes):
         self._lines, self._status = dict(enumerate(lines, 10)), status
 
     def get(self, pid):
-        return Process(pid, pid - 1, pid, max(self._lines), self._status) if pid in self._lines else None
+        return Process(pid, pid - 1, pid, max(self._lines), self._status == "T") if pid in self._lines else None
 
     def arguments(self, pid):
         return self._lines[pid].split()

@@ -23,6 +23,7 @@ def forward_hook(host: str) -> None:
         tmux, pane = Tmux.from_environment(), os.environ.get("TMUX_PANE")
         if tmux and pane:
             inlet = _socket.socket(_socket.AF_UNIX)
+            inlet.setsockopt(_socket.SOL_SOCKET, _socket.SO_SNDBUF, 1 << 18)  # macOS gives only 8 kB
             inlet.connect(located(tmux, INLET))
             inlet.sendall(f"hook {pane} {host.lower()} {os.getpid()}\n".encode())
             inlet.sendall(payload)

@@ -114,7 +114,7 @@ class HostProcess:
             self.shown = ShownHost(self._profiles, request.host)
         if pane.dead or self.has_gone or (process := processes.get(self.request.pid)) is None:
             return Sighting.LAUNCHED if is_new else Sighting.GONE
-        self.is_suspended = process.status == "T"
+        self.is_suspended = process.is_stopped
         self._is_at_a_shell = self.is_shell and is_bare_shell(processes.arguments(process.pid))
         if self.is_suspended and not self.was_asked_for and self._look_up(pane, processes).host:
             self._begin(Request(), pane, processes)

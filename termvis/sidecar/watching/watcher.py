@@ -169,8 +169,6 @@ class Watcher:
     async def _take_in(self, found: Survey) -> None:
         # If the clock has been set back, tmux's times are now before our last scan.
         processes, scanned_at = Processes(), self._scanned_at if self._scanned_at <= self._clock.wall() else 0
-        if processes.is_slow:
-            await asyncio.to_thread(processes.get, os.getpid())
         self._scanned_at = int(self._clock.wall()) - 1 if self._plugin_loaded else 0
         unwatched = [pane for pane in found.panes.values() if pane.id not in self.watches]
         # A host that starts prints something.

@@ -4,7 +4,6 @@ from collections.abc import Generator
 from math import inf
 
 from termvis.session.report import Hint, Prompt
-from termvis.sources.logs import process
 from termvis.sources.logs.conversation import FILE_TIME_SLACK_S, Conversation
 from termvis.sources.logs.lookups import Search
 from termvis.sources.logs.process import HostProcesses
@@ -71,7 +70,7 @@ class CertainTie:
         """It keeps earlier logs open too, and its subagents'. The current one has had the latest prompt."""
         if not self._store.log.holds_log_open:
             return None
-        held = (list(filter(self._store.holds, process.open_files(pid))) for pid in self._host.pids)
+        held = (list(filter(self._store.holds, processes.open_files(pid))) for pid in self._host.pids)
         keys = next(filter(None, held), list(self._open))  # a host that has ended holds nothing
         if len(keys) == 1 and not self._open.keys() - keys:
             self._open.setdefault(keys[0], Conversation(self._store, keys[0], since, self._host.folder))

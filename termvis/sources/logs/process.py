@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from termvis.hosts.profile import Profile
 from termvis.hosts.recognise import recognise
-from termvis.system.processes import Processes
+from termvis.system.processes import Processes, environment, working_folder
 
 _MAX_FAMILY = 8
 
@@ -17,13 +16,11 @@ class HostProcesses(NamedTuple):
     folder: str
     environment: Mapping[str, str]
     arguments: str = ""  # one to a line
-    is_known: bool = False  # without /proc, the rest is a guess
+    is_known: bool = False  # or else the folder and the environment are guesses
 
 
 def host_processes(pid: int, profile: Profile, folder: str, processes: Processes) -> HostProcesses | None:
     """`pid` may be a shell, a wrapper or a launcher. None if the host runs elsewhere, as behind ssh."""
-    if processes.is_slow:
-        return HostProcesses([pid], folder, os.environ)
 
     def is_host(member: int) -> bool:
         return recognise(processes.arguments(member), [profile.its_programs]) is not None
@@ -39,18 +36,6 @@ def host_processes(pid: int, profile: Profile, folder: str, processes: Processes
     arguments = "\n".join(processes.arguments(family[-1]))
     for member in reversed(family):
         # One that has ended, or has made itself undumpable, shows nothing. Its launcher had the same environment.
-        with suppress(FileNotFoundError, ProcessLookupError, PermissionError):
-            with open(f"/proc/{member}/environ", "rb") as file:
-                environment = dict(os.fsdecode(entry).partition("=")[::2] for entry in file.read().split(b"\0"))
-            return HostProcesses(family, os.readlink(f"/proc/{member}/cwd"), environment, arguments, is_known=True)
+        if variables := environment(member):
+            return HostProcesses(family, working_folder(member) or folder, variables, arguments, is_known=True)
     return HostProcesses(family, folder, os.environ, arguments)
-
-
-def open_files(pid: int) -> list[str]:
-    """Only their names are read."""
-    paths = []
-    with suppress(FileNotFoundError, ProcessLookupError, PermissionError):
-        for name in os.listdir(f"/proc/{pid}/fd"):
-            with suppress(FileNotFoundError):
-                paths.append(os.readlink(f"/proc/{pid}/fd/{name}"))
-    return paths

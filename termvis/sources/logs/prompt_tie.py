@@ -116,7 +116,7 @@ class PromptTie:
                 if (place is not None or not one.reaches_back) and not one.reader.is_subagent:
                     folder = yield from one.project_folder()
                     self._unplaced |= set() if folder else {key}
-                    found += [one] * (not folder or os.path.realpath(folder) == os.path.realpath(self._folder))
+                    found += [one] * (not folder or _is_same_folder(folder, self._folder))
         return found
 
     def _decide(self, sighting: Sighting, others: list[Conversation], now: float) -> None:
@@ -146,6 +146,11 @@ class PromptTie:
         else:
             log.skip_to(place)
             self.log, self._is_new = log, True
+
+
+def _is_same_folder(one: str, other: str) -> bool:
+    """Also through a link, or in another letter case where the file system ignores it, as on macOS."""
+    return one == other or (os.path.isdir(one) and os.path.isdir(other) and os.path.samefile(one, other))
 
 
 def _working_folder(store: Store, host: HostProcesses) -> str:

@@ -42,7 +42,7 @@ def _become(host: Host) -> NoReturn:
 
 def _wait_for(program: int) -> int:
     def pass_on(number: int, _: object = None) -> None:
-        with suppress(ProcessLookupError):
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group of zombies
             os.killpg(program, number)
 
     for number in (*PASSED_ON, signal.SIGTSTP):

@@ -3,9 +3,9 @@
 import json
 import lzma
 import os
-import shutil
 import sqlite3
 import subprocess
+import sys
 import time
 from functools import cache
 from itertools import count
@@ -170,13 +170,21 @@ class Log:
         self.write(*by_host[self.host])
 
 
+def _program(host):
+    path = Path.home() / "stand-ins" / host
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("import sys; print(flush=True); sys.stdin.read()")
+    return str(path)
+
+
 def start(host, folder, *arguments, environment=None, holds=()):
     """It waits for its input to end."""
     files = [os.open(path, os.O_RDONLY) for path in holds]
-    argv = [host, "-c", "echo; read line", *arguments]
+    # Not sh, whose variables macOS hides.
+    argv = [sys.executable, "-IS", _program(host), *arguments]
     env = os.environ | (environment or {})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    process = subprocess.Popen(argv, executable=shutil.which("sh"), cwd=folder, env=env, pass_fds=files, **pipes)
+    process = subprocess.Popen(argv, cwd=folder, env=env, pass_fds=files, **pipes)
     process.stdout.readline()
     for file in files:
         os.close(file)

@@ -24,7 +24,7 @@ from termvis.sources.logs.source import LogSource
 from termvis.sources.source import Subject
 from tests.sources.logs.hosts import HOSTS, profile
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are known by /proc")
+pytestmark = pytest.mark.usefixtures("system")
 
 
 def tied(desk, host):

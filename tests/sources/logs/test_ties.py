@@ -1,18 +1,16 @@
 """A host gets the results of its own log, or of none."""
 
 import os
-import sys
+import time
 
 import pytest
 
 from termvis.session.report import Command, Context, Hint, NewConversation, Prompt, Reply, StateChange, Title
 from termvis.soul_bios.context import State
-from termvis.sources.logs import follower
 from termvis.sources.logs.prompts import shows
-from termvis.system.processes import Processes
 from tests.sources.logs.hosts import HOSTS
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are known by /proc")
+pytestmark = pytest.mark.usefixtures("system")
 BY_PROMPT = ["codex", "gemini", "opencode"]
 FAILED, PASSED = ("pytest", 1), ("pytest", 0)
 
@@ -233,9 +231,11 @@ def test_attaching_gives_the_title_and_the_context_and_no_history(desk):
     assert watched.results == watched.told(Prompt | Reply) == []
 
 
-def test_a_file_left_by_a_killed_process_names_nothing(desk):
+def test_a_file_left_by_a_killed_process_names_nothing(desk, system):
     stale, watched = desk.log("claude"), desk.watch("claude")
-    stale.name_for(watched.process.pid, procStart="1")
+    left = stale.name_for(watched.process.pid, procStart="1")
+    if system == "macos":  # where only the file's age tells
+        os.utime(left, (time.time() - 60,) * 2)
     desk.turn((None, stale, "other work", 0), (watched, None, "fix it", 1))
     copilots, copilot = desk.log("copilot"), desk.watch("copilot")
     os.utime(copilots.name_for(copilot.process.pid), (1, 1))
@@ -261,8 +261,8 @@ def test_a_hook_cannot_name_any_other_file(desk, hint):
     assert watched.results == [] and watched.follower.watched == set()
 
 
-def test_without_proc_only_a_distinct_prompt_makes_a_tie(desk, monkeypatch):
-    monkeypatch.setattr(follower, "Processes", lambda: Processes(procfs=False))
+def test_where_the_hosts_variables_are_hidden_only_a_distinct_prompt_makes_a_tie(desk, monkeypatch):
+    monkeypatch.setattr("termvis.sources.logs.process.environment", lambda _: {})
     log, watched = desk.log("codex"), desk.watch("codex")
     desk.turn((watched, log, "continue", 0))
     desk.turn((watched, log, "look into the rounding of totals", 1))

@@ -1,6 +1,5 @@
-"""Hearing of changes to files, through watchdog."""
+"""Changes to files, from inotify through watchdog."""
 
-import asyncio
 import os
 from collections.abc import Callable, Collection
 
@@ -8,8 +7,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 
-#: Editors save in several steps.
-SETTLE_S = 0.03
+from termvis.system.file_watcher.base import SETTLE_S, BaseWatcher
+
 # Not "opened" or "closed": our own reading would wake us.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent,
@@ -48,19 +47,14 @@ class _Folders:
 _FOLDERS = _Folders()
 
 
-class FileWatcher(events.FileSystemEventHandler):
-    """Calls back, in the event loop, soon after one of the paths, or something directly inside one, has changed."""
-
+class FileWatcher(BaseWatcher, events.FileSystemEventHandler):
     def __init__(self, on_change: Callable[[], None]) -> None:
-        self._loop, self._on_change = asyncio.get_running_loop(), on_change
-        self._paths: frozenset[str] = frozenset()
+        super().__init__(on_change)
         self._folders: frozenset[str] = frozenset()
         self._pending = False
 
-    def follow(self, paths: Collection[str]) -> None:
-        """In place of the earlier ones. They need not exist yet. Raises OSError at the system's limit on watches."""
-        self._paths = frozenset(paths) | frozenset(map(os.path.realpath, paths))
-        self._folders = frozenset(map(_nearest_folder, self._paths))
+    def _watch(self) -> None:
+        self._folders = self._nearest_folders()
         _FOLDERS.remove(self, keep=self._folders)
         for folder in self._folders:
             _FOLDERS.add(folder, self)
@@ -74,8 +68,8 @@ class FileWatcher(events.FileSystemEventHandler):
         _FOLDERS.remove(self)
 
     def _matters(self, event: events.FileSystemEvent) -> bool:
-        if isinstance(event, events.DirModifiedEvent):  # on macOS, the only word of a new folder inside a watched one
-            return self._folders != frozenset(map(_nearest_folder, self._paths))
+        if isinstance(event, events.DirModifiedEvent):  # a folder on the way may have come or gone
+            return self._folders != self._nearest_folders()
         return any(
             os.path.dirname(changed) in self._paths or any(f"{path}/".startswith(f"{changed}/") for path in self._paths)
             for changed in filter(None, map(os.fsdecode, (event.src_path, event.dest_path)))
@@ -84,9 +78,3 @@ class FileWatcher(events.FileSystemEventHandler):
     def _call_back(self) -> None:
         self._pending = False
         self._on_change()
-
-
-def _nearest_folder(path: str) -> str:
-    while not os.path.isdir(path):
-        path = os.path.dirname(path)
-    return path
