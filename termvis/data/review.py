@@ -46,4 +46,4 @@ class Review(Record):
     plan: PlanProgress | None = None
     context: ContextUse | None = None
     limit: LimitUse | None = None
-    claim: str | None = None  # the reply, if that very sentence is what the evidence contradicts
+    claim: str | None = None  # the sentence of the reply that the evidence contradicts

@@ -37,6 +37,11 @@ class Rank(IntEnum):
 
 
 def share(wishes: Sequence[Sequence[Rank]], rows: int) -> list[int]:
-    """How many of `rows` each part gets. A part wishes for one row with each of its ranks."""
-    granted = [part for _, part in sorted((rank, part) for part, ranks in enumerate(wishes) for rank in ranks)][:rows]
+    """How many of `rows` each part gets. A part wishes for one row with each of its ranks.
+
+    Gaps between some sections only would look like a mistake, so either all of them get their air, or none does.
+    """
+    queue = sorted((rank, part) for part, ranks in enumerate(wishes) for rank in ranks)
+    has_air = sum(rank <= Rank.AIR for rank, _ in queue) <= rows
+    granted = [part for rank, part in queue if has_air or rank is not Rank.AIR][:rows]
     return [granted.count(part) for part in range(len(wishes))]

@@ -42,11 +42,12 @@ def assess(session: Session, folder: str) -> Assessment:
     judgement, turn, failures = judge(session), session.turn, session.failures
     is_blind = session.progress.has_gap or judgement.reason in ("turnUnseen", "checkUnseen")
     destructive = [one for one in destructive_steps(session, turn) if not was_approved(turn, one)] if turn else []
+    raised = flags(session, judgement)
     return Assessment(
         judgement.verdict,
         judgement.reason,
         tuple(command_excerpt(relative(subject, folder)) for subject in judgement.subjects[:MAX_NAMED] if subject),
-        {flag: command_excerpt(evidence) for flag, evidence in flags(session, judgement).items()},
+        {flag: command_excerpt(evidence) for flag, evidence in raised.items()},
         tuple(dict.fromkeys(_excerpt(failure.name) for failure in failures.open[:MAX_NAMED]))
         or (None if is_blind else ()),
         tuple(map(_excerpt, failures.lost[:MAX_NAMED])),
@@ -55,7 +56,7 @@ def assess(session: Session, folder: str) -> Assessment:
         tuple(command_excerpt(one.run.command) for one in destructive if one.run),
         turn is not None and vouching.overall(turn) is vouching.Vouched.NO,
         turn.began_at if turn else 0.0,
-        _review(session, folder),
+        _review(session, folder, Flag.CONTRADICTED in raised),
         {_excerpt(failure.name): failure.times for failure in failures.open[:MAX_NAMED]},
     )
 
@@ -64,16 +65,17 @@ def relative(path: str, folder: str) -> str:
     return path.removeprefix(f"{folder.rstrip('/')}/") if folder else path
 
 
-def _review(session: Session, folder: str) -> Review:
+def _review(session: Session, folder: str, is_contradicted: bool) -> Review:
     details, turn = session.details, session.turn
     limit, quota, context = details.limit, details.quota, details.context
     resets_at = (limit.resets_at if limit else None) or (quota.resets_at if quota else None)
     used = quota.used_percent if quota else None
     reply = _excerpt(replies.last_sentence(turn.reply), 300) if turn and turn.is_settled else ""
+    claim = replies.false_claim(turn.reply, session.failures.open) if turn and is_contradicted else None
     return Review(
         task=_excerpt(details.title or details.first_prompt, 120) or None,
         reply=reply or None,
-        claim=reply if reply and session.failures.open and replies.contradicts(reply, session.failures.open) else None,
+        claim=claim and _excerpt(claim, 300),
         branch=_excerpt(details.branch) or None,
         changes=_changes(turn, folder) if turn else None,
         plan=_plan(details.plan) if details.plan else None,

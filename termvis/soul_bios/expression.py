@@ -35,7 +35,9 @@ def expression(mood: Mood, host: HostContext, speaking: bool, latest: Sequence[P
         return of_standing
     if speaking:
         return _SPEAKING
-    tags = [tag for tag in mood.tags if tag in _OF_MOOD and not (tag == "delighted" and _is_outdated(latest))]
+    # Where a verdict stands or is still to come, only a pass may look like good news.
+    may_smile = not (host.verdict or host.state is State.WORKING or host.is_finishing or _is_outdated(latest))
+    tags = [tag for tag in mood.tags if tag in _OF_MOOD and (tag != "delighted" or may_smile)]
     return _OF_MOOD[tags[0]] if tags else _THINKING if host.state is State.WORKING else _IDLE
 
 

@@ -1,3 +1,4 @@
+import string
 from itertools import combinations, product
 from pathlib import Path
 
@@ -107,7 +108,7 @@ def test_text_art_has_an_ascii_face_that_fits_for_each_emotion(name, size):
     faces = {text(Pose(emotion, True, False), size, name) for emotion in Emotion}
     assert len(faces) == len(Emotion)
     assert {(len(line), len(face)) for face in faces for line in face} == {size}
-    assert all(line.isascii() for face in faces for line in face)
+    assert all(set(line) <= {*string.printable, *"▀▄█"} for face in faces for line in face)
 
 
 @pytest.mark.parametrize("size", text_art.SIZES, ids=str)

@@ -13,11 +13,12 @@ from termvis.render.reader import Reader
 from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
 from termvis.render.words.sayings import observed
+from termvis.session import report
 from termvis.session.report import Dismissal
 from termvis.sidecar.souls.views import MOST_OTHERS, Hosts, other
 from termvis.soul_bios import Says
 from termvis.soul_bios.context import Verdict
-from tests.render.scenes import MONO, TRUECOLOR, Watched, begun, settings_of, verdicts
+from tests.render.scenes import MONO, TRUECOLOR, Watched, begun, planned, settings_of, verdicts
 from tests.session.working import LOG, ROUNDS
 
 pytestmark = pytest.mark.usefixtures("avatars")
@@ -48,7 +49,7 @@ def test_a_tick_and_green_are_only_for_good_news(name):
 
 
 @pytest.mark.parametrize(
-    ("act", "has_tick"),
+    ("act", "counts"),
     [
         (lambda work: work.succeed(), True),
         (lambda work: work.fail().succeed().run("cat cart.py"), True),
@@ -60,8 +61,22 @@ def test_a_tick_and_green_are_only_for_good_news(name):
         (lambda work: work.fail().succeed(output="8 passed in 0.1s"), False),
     ],
 )
-def test_while_it_works_only_a_whole_pass_that_still_counts_has_a_tick(act, has_tick):
-    assert ("✓" in shown(act(begun()).view())) == has_tick
+def test_while_it_works_there_is_no_tick_and_only_a_whole_pass_that_still_counts_is_told(act, counts):
+    text = shown(act(begun()).view())
+    assert ("✓" in text, "suite has passed" in text or "pass again" in text) == (False, counts)
+
+
+def test_while_it_works_soul_says_whether_the_changes_are_tested():
+    assert "It does not need you now." in shown(begun().view())
+    assert "It has changed code, and no tests have passed since." in shown(begun().sed().look().view())
+
+
+@pytest.mark.parametrize("rows", range(24, 44))
+def test_every_section_has_a_gap_above_it_or_none_has(rows):
+    view = VIEWS["contradicted"]
+    lines = without_escapes(Rail(MONO).still(view, view.frame.ts, 40, rows)).split("\n")
+    headed = [at for at, line in enumerate(lines) if line.startswith((" Changes", " Lately", " Others"))]
+    assert len({not lines[at - 1].strip() for at in headed}) <= 1
 
 
 def test_a_grep_with_no_match_is_no_failure():
@@ -117,7 +132,24 @@ def test_a_long_quote_is_cut_and_the_doubt_stays():
 
 def test_only_the_claim_is_quoted_as_one_and_the_question_gets_a_row():
     text = shown(begun().fail().end("All tests pass. Shall I merge it?").view())
-    assert ("It claims a pass" in text, "? Shall I merge it?" in text) == (True, True)
+    assert ("It says “All tests pass.” But" in text, "? Shall I merge it?" in text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("## Summary\n\n- Fixed the rounding.\n- **All tests pass** ✅\n\nEnjoy.", "It says “All tests pass"),
+        ("I fixed " + "the rounding of " * 12 + "totals, and all tests pass. Enjoy.", "It claims a pass, but"),
+    ],
+)
+def test_a_claim_is_quoted_from_anywhere_in_the_reply_and_never_cut(reply, said):
+    assert said in shown(begun().fail().end(reply).view(), (40, 24))
+
+
+def test_earlier_turns_leave_no_finished_plan_beside_a_turn_that_was_cut_short_and_no_row_of_endings():
+    work = planned(begun()).wait(5).end().prompt().wait(9).end()
+    assert ("plan done" in shown(work.view()), shown(work.view()).count("finished in")) == (True, 1)
+    assert "plan done" not in shown(work.prompt().tell(LOG, report.Interruption()).end("").view())
 
 
 def test_speech_does_not_hide_a_false_claim():
@@ -150,7 +182,7 @@ def test_a_hundred_hosts_are_a_few_rows_and_a_count():
 
 def test_a_busy_hosts_commands_are_no_news_for_other_rails():
     work, rows = begun(), []
-    soul = SimpleNamespace(engine=work.engine, folder="/shop")
+    soul = SimpleNamespace(engine=work.engine, project="shop")
 
     def list_it():
         soul.assessment = work.observer.assessment

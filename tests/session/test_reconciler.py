@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from termvis.hosts import profile
 from termvis.session import report
 from termvis.session.report import Command, Edit, Source
-from termvis.soul_bios import Emotion, Kind, State, signal
+from termvis.soul_bios import Kind, State, signal
 from termvis.soul_bios.recap import Absence
 from termvis.sources import hooks
 from tests.session.working import FAILS, HOOK, LOG, PASSES, SCREEN, Work
@@ -104,8 +104,8 @@ def test_edits_at_one_moment_stay_apart_and_keep_their_folders():
 )
 def test_what_does_not_cover_a_failure_is_no_recovery(command, output):
     work = Work().prompt().fail().fail().fail().fail().succeed(command, output)
-    assert (facts(work), work.frame.expression.emotion != Emotion.DELIGHTED) == ([("failed", 4)], True)
-    assert (facts(work.succeed()), work.frame.expression.emotion) == ([("recovered", 4)], Emotion.DELIGHTED)
+    assert (facts(work), "delighted" in work.frame.mood.tags) == ([("failed", 4)], False)
+    assert (facts(work.succeed()), "delighted" in work.frame.mood.tags) == ([("recovered", 4)], True)
 
 
 def test_a_search_with_no_match_is_no_failure_in_a_row():

@@ -47,11 +47,21 @@ def test_no_mood_speech_or_sleep_hides_the_standing(emotion, host):
 )
 def test_no_mood_borrows_the_face_of_a_standing(host):
     emotions = {it.emotion for it in faces(host)}
-    assert {Emotion.GUARDED, Emotion.DELIGHTED, Emotion.SPEAKING} <= emotions
+    assert {Emotion.GUARDED, Emotion.SPEAKING} <= emotions
     assert not emotions & {emotion for emotion, _ in STANDINGS}
 
 
+@pytest.mark.parametrize(
+    "host", [HostContext(state=State.WORKING), HostContext(is_finishing=True), HostContext(verdict=Verdict.ANSWERED)]
+)
+def test_no_mood_smiles_ahead_of_a_verdict_or_in_spite_of_one(host):
+    assert "smile" not in {it.face for it in faces(host)}
+
+
 def test_an_edit_ends_the_smile_of_a_pass():
-    working = HostContext(state=State.WORKING)
     heard = [FAILURE, PASS, EDIT, PASS]
-    assert [face(working, heard[:count]).emotion is Emotion.DELIGHTED for count in (2, 3, 4)] == [True, False, True]
+    assert [face(HostContext(), heard[:count]).emotion is Emotion.DELIGHTED for count in (2, 3, 4)] == [
+        True,
+        False,
+        True,
+    ]

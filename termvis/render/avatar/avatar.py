@@ -208,7 +208,7 @@ def _beside_sign(clip: Clip, emotion: Emotion, size: Size, width: int, depth: De
     """The user's picture cannot hold a sign, so the largest one that has room stands to its right."""
     if emotion not in signs.COLORS or not (side := signs.largest(width - size.cols - 1, size.rows)):
         return clip
-    sign = signs.in_ascii(emotion, side, PLAIN) if depth == 1 else signs.in_color(emotion, side, depth)
+    sign = signs.in_one_color(emotion, side, PLAIN) if depth == 1 else signs.in_color(emotion, side, depth)
     sign += [blank(side)] * (size.rows - len(sign))
     pictures = [[line + blank(1) + part for line, part in zip(it, sign, strict=True)] for it in clip.pictures]
     return clip._replace(pictures=pictures)

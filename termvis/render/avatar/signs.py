@@ -62,8 +62,8 @@ _DRAWINGS = {
 }
 SIDES = tuple(_DRAWINGS)
 #: By the upper and the lower pixel of a cell.
-_ASCII = {"##": "#", "#.": '"', ".#": "o", "..": " "}
-#: Three rows of ASCII are too few for filled shapes. Here "." is a space.
+_BLOCKS = {"##": "█", "#.": "▀", ".#": "▄", "..": " "}
+#: Where blocks have to become ASCII, three rows are too few for a filled shape. Here "." is a space.
 _SMALLEST_ASCII = r"""
 ..^.. .\./. ../\. ..../ .,-,. .#.#.
 ./!\. ..X.. .<..> .\./. ..,'. .#.#.
@@ -88,12 +88,12 @@ def in_color(emotion: Emotion, side: int, depth: Depth) -> list[Line]:
     return as_lines(pixels(emotion, side, depth), size(side), depth)
 
 
-def in_ascii(emotion: Emotion, side: int, style: Style) -> list[Line]:
+def in_one_color(emotion: Emotion, side: int, style: Style) -> list[Line]:
     if side == SIDES[-1]:
         return [cells(row.replace(".", " "), style) for row in _drawing(emotion, _SMALLEST_ASCII)]
-    rows = (*_drawing(emotion, _DRAWINGS[side]), "." * side)
+    rows = (*_drawing(emotion, _DRAWINGS[side].replace("!", ".")), "." * side)
     halves = (zip(upper, lower, strict=True) for upper, lower in zip(rows[::2], rows[1::2], strict=True))
-    return [cells("".join(_ASCII.get(upper + lower, "!") for upper, lower in row), style) for row in halves]
+    return [cells("".join(_BLOCKS[upper + lower] for upper, lower in row), style) for row in halves]
 
 
 def _drawing(emotion: Emotion, band: str) -> Drawing:

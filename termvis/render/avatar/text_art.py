@@ -1,4 +1,4 @@
-"""The characters in plain ASCII, for when there is no colour."""
+"""The characters in plain ASCII beside a solid sign, for when there is no colour."""
 
 from typing import NamedTuple
 
@@ -145,6 +145,6 @@ def draw(pose: Pose, box: Size, styles: Styles, character: str = "quiet-oracle")
     style, has_sign = styles[face.style], pose.emotion in signs.COLORS
     texts = [""] * (size.rows - len(art.splitlines())) + art.splitlines()
     lines = [fit(blank(0 if has_sign else staging.indent) + cells(text.rstrip(), style), size.cols) for text in texts]
-    for row, sign in enumerate(signs.in_ascii(pose.emotion, staging.sign, style) if has_sign else ()):
+    for row, sign in enumerate(signs.in_one_color(pose.emotion, staging.sign, style) if has_sign else ()):
         lines[row] = lines[row][: -staging.sign] + sign
     return [blank(size.cols)] * (box.rows - size.rows) + lines

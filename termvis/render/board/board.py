@@ -116,6 +116,7 @@ class Board:
             return ink(text(self.problem), "error")
         line: Line = ()
         keys = {"Enter": "board.key.jump", "d": "hint.diff", "/": "board.key.filter", "j k": "board.key.move"}
+        keys = keys if selection.entries else {}
         keys |= {"q": "board.key.close"}
         if self.is_typing or selection.filter:
             typed = ink(selection.filter, "text bold") + ink(" " * self.is_typing, "accent reverse")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from termvis.data.text import cell_width
 from termvis.render.board.entries import Entry
 from termvis.render.figures import context_used
 from termvis.render.words import standings, verdicts
@@ -14,6 +15,8 @@ from termvis.soul_bios.standing import Standing, of_verdict
 
 #: The flags that a headline does not already tell of, the gravest first.
 _WARNINGS = (Flag.DESTRUCTIVE, Flag.COLLISION, Flag.LOOP, Flag.UNFINISHED, Flag.CONTEXT)
+#: In cells. A longer one would push the failing test out of the row.
+_LONGEST_CLAIM = 32
 
 
 class Fact(NamedTuple):
@@ -47,7 +50,8 @@ def gist(say: Phrases, entry: Entry, now: float) -> str:
         return say.about(say(f"need.{host.state}"), text(host.detail))
     if entry.is_contradicted:
         failing = verdicts.subjects(say, host) or say("tool")
-        return say("board.claim.quoting" if review.claim else "board.claim", text=text(review.claim), failing=failing)
+        is_short = 0 < cell_width(claim := text(review.claim)) <= _LONGEST_CLAIM
+        return say("board.claim.quoting" if is_short else "board.claim", text=claim, failing=failing)
     if entry.standing is Standing.ASKS:
         return _quoted(say, review.reply) or say("flag.asks")
     if entry.standing is Standing.GOOD:
@@ -83,8 +87,8 @@ def facts(say: Phrases, entry: Entry, now: float) -> Iterator[Fact]:
         yield Fact("warning", say.term("hazard", entry.hazard), "warn")
     if host.state is State.WORKING and host.detail:
         yield Fact("running", text(host.detail))
-    if review.reply:
-        yield Fact("reply", _quoted(say, review.reply), "text bold" if Flag.ASKS in host.flags else "text")
+    if said := say.sentences(*(_quoted(say, one) for one in dict.fromkeys((review.claim, review.reply)) if one)):
+        yield Fact("reply", said, "text bold" if Flag.ASKS in host.flags else "text")
     if host.verdict:
         yield Fact("verdict", _verdict(say, entry), STYLES[of_verdict(host)])
     if host.failing:

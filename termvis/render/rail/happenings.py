@@ -11,14 +11,13 @@ from termvis.render.view import Event, View
 from termvis.render.words.phrases import text
 from termvis.soul_bios.context import Flag, Verdict
 from termvis.soul_bios.signals import Kind
-from termvis.soul_bios.standing import rules_out_good_news
 
 _MARKS: dict[str, tuple[str, str]] = {
     Kind.TOOL_START: ("►", "accent"),
     Kind.HOST_ERROR: ("✗", "error"),
     Kind.HOST_FLAG: ("!", "warn"),
-    Kind.APPROVAL_PENDING: ("▲", "warn"),
-    Kind.QUESTION_PENDING: ("?", "warn"),
+    Kind.APPROVAL_PENDING: ("▲", "muted"),
+    Kind.QUESTION_PENDING: ("?", "muted"),
     Kind.FILE_EDIT: ("±", "accent"),
     Kind.TURN_COMPLETE: ("●", "muted"),
     Kind.USER_SUBMIT: ("›", "dream"),
@@ -28,11 +27,11 @@ _MARKS: dict[str, tuple[str, str]] = {
 _DIALOGS = (Kind.APPROVAL_PENDING, Kind.QUESTION_PENDING)
 #: The events that a verdict's own rows tell of.
 _TOLD_BY = {Verdict.ERROR: (Kind.HOST_ERROR,), Verdict.STOPPED: (Kind.USER_INTERRUPT, Kind.USER_DENY)}
-_FEW = 3
+_FEW = 2
 
 
 def mark(it: Event) -> tuple[str, str]:
-    """With its style. A command that has merely succeeded is no good news."""
+    """With its style. No command earns a ✓: only a verdict does."""
     if it.is_failure:
         return "✗", "error"
     return _MARKS.get(it.kind, ("•" if it.is_check else "·", "muted"))
@@ -42,26 +41,16 @@ def happenings(scene: Scene, width: int) -> Block:
     """The newest first."""
     if not (view := scene.view) or (scene.soul.enabled and scene.soul.mode == "minimal"):
         return NOTHING
-    events, good = list(_untold(scene, view)), _standing_pass(view)
-    if not events:
+    if not (events := list(_untold(scene, view))):
         return NOTHING
 
     def draw(rows: int) -> list[Row]:
         heading: list[Row] = [scene.heading("heading.lately", width)] * (rows > min(len(events), 2))
         shown = enumerate(events[: rows - len(heading)])
-        return heading + [_row(scene, it, width, it == good, "muted" if at else "text") for at, it in shown]
+        return heading + [_row(scene, it, width, "muted" if at else "text") for at, it in shown]
 
     ranks = [Rank.LATEST, *(Rank.RECENT if at < _FEW else Rank.REST for at in range(1, len(events)))]
     return Block([*ranks, Rank.HEADING], draw)
-
-
-def _standing_pass(view: View) -> Event | None:
-    """The pass of the whole suite that nothing has put in doubt since."""
-    if not (rules_out_good_news(view.frame.host) or view.frame.host.lost):
-        for it in reversed(view.history()):
-            if it.is_full_pass or it.may_write or it.is_failure:
-                return it if it.is_full_pass else None
-    return None
 
 
 def _untold(scene: Scene, view: View) -> Iterator[Event]:
@@ -75,7 +64,8 @@ def _untold(scene: Scene, view: View) -> Iterator[Event]:
     told |= {("command", text(command)) for command in commands if command}
     passed = host.subjects[:1] if host.verdict is Verdict.PASSED else ()
     for it in reversed(view.history()):
-        command, words = text(it.values.get("command")), scene.say.signal(it)
+        command = text(it.values.get("command"))
+        words = it.kind if it.kind == Kind.TURN_COMPLETE else scene.say.signal(it)  # however long each took
         is_told = (
             it.kind in told_once
             or ("words", words) in told
@@ -90,9 +80,9 @@ def _untold(scene: Scene, view: View) -> Iterator[Event]:
             yield it
 
 
-def _row(scene: Scene, it: Event, width: int, is_good: bool, style: str) -> Row:
+def _row(scene: Scene, it: Event, width: int, style: str) -> Row:
     ink, say = scene.ink, scene.say
-    marked = ink(*(("✓", "success") if is_good else mark(it))) + blank(1)
+    marked = ink(*mark(it)) + blank(1)
 
     def draw(tens: float) -> Line:
         age = ink(say.age(tens * 10), "muted")

@@ -4,6 +4,7 @@ The avatar's size depends on the pane's alone, so that nothing jumps as news com
 """
 
 from collections.abc import Sequence
+from math import ceil
 
 from termvis.config.rail_size import WIDEST_RAIL
 from termvis.render.avatar.avatar import Avatar
@@ -17,7 +18,6 @@ from termvis.render.terminal.cells import blank
 from termvis.soul_bios.context import State
 from termvis.soul_bios.frame import Emotion
 
-_AVATAR_SHARE = 0.28  # of a column's height, at most
 _NARROWEST_COLUMN, _LOWEST_COLUMN = 12, 10
 _LOWEST_WITH_AVATAR, _LOWEST_WITH_GAP, _LOWEST_WITH_MARGIN = 16, 26, 38
 NARROWEST_TEXT = 37
@@ -49,7 +49,7 @@ def portrait(scene: Scene, avatar: Avatar, size: Size | None, width: int) -> lis
 
 
 def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
-    size = largest(scene, avatar, cols, round(rows * _AVATAR_SHARE) * (rows >= _LOWEST_WITH_AVATAR))
+    size = largest(scene, avatar, cols, ceil(rows / 4) * (rows >= _LOWEST_WITH_AVATAR))
     picture, width = portrait(scene, avatar, size, cols), cols - 2
     picture = [blank(cols), *picture] if picture and rows >= _LOWEST_WITH_MARGIN else picture
 

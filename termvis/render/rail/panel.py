@@ -4,6 +4,7 @@ from termvis.render.rail.widgets import NOTHING, Block, Scene, wrapped
 from termvis.render.ranking import Rank
 from termvis.render.terminal.cells import Line, blank, fit, hanging, wrap
 from termvis.render.words.phrases import text
+from termvis.soul_bios.context import State
 
 _MODELS = {"none": ("○", "muted"), "ready": ("●", "dream"), "calling": ("◈", "accent"), "failed": ("✗", "error")}
 _LONGEST = 9
@@ -70,7 +71,10 @@ def _body(scene: Scene, width: int, limit: int) -> list[Line]:
         lines += wrap(ink(say("quote", text=text(speech.main)), "dream italic"), width, room - len(lines))
         lines += wrap(ink(text(speech.aside), "muted italic"), width, room - len(lines))
     lines += hanging(ink("»", "dream"), ink(note, "dream"), width, limit - len(lines))
-    return lines or wrap(ink(say("says.nothing") if scene.view else "", "muted"), width, limit)
+    if lines or not scene.view:
+        return lines
+    is_working = scene.view.frame.host.state is State.WORKING
+    return wrap(ink(say("says.busy" if is_working else "says.nothing"), "muted"), width, limit)
 
 
 def _source(scene: Scene) -> str:

@@ -83,7 +83,7 @@ def reason(scene: Scene, width: int) -> Block:
         and host.verdict is Verdict.PASSED
         and (counts := ink(scene.say.counts(view.evidence.counts), "muted"))
     ):
-        if len(line := blank(2) + ink(words, "text")) + len(counts) < width:
+        if len(line := blank(2) + ink(words, "text")) + len(counts) + 2 <= width:
             return Block((Rank.REASON,), lambda _: [fit(line, width, counts)])
         words = scene.say.about(words, scene.say.counts(view.evidence.counts))
     is_asked = bool(host and host.state.needs_user)

@@ -8,11 +8,12 @@ from termvis.render.terminal.cells import Line, blank, cut_start, fit, hanging
 from termvis.render.view import View
 from termvis.render.words.phrases import text
 from termvis.render.words.sayings import time_of_day
-from termvis.soul_bios.context import Flag
+from termvis.soul_bios.context import Flag, Verdict
 
 _METER_CELLS = 6
 _HIGH_PERCENT = 85
 _FEW_FILES, _MOST_FILES = 3, 12
+_NOT_FINISHED = (None, Verdict.CRASHED, Verdict.LIMITED, Verdict.ERROR, Verdict.STOPPED)
 
 
 def progress(scene: Scene, width: int) -> list[Block]:
@@ -55,9 +56,11 @@ def _plan(scene: Scene, view: View, width: int) -> Block:
     if not (plan := view.review.plan) or not plan.total:
         return NOTHING
     ink, steps = scene.ink, plan_steps(scene.styles, plan, Flag.UNFINISHED in view.frame.host.flags)
-    if plan.done == plan.total:
-        return single(fit(blank(2) + steps + ink(f" {scene.say('plan.done')}", "muted"), width), Rank.AIR)
-    return single(fit(blank(2) + steps + ink(f" {text(plan.current)}", "text"), width), Rank.PLAN)
+    if plan.done < plan.total:
+        return single(fit(blank(2) + steps + ink(f" {text(plan.current)}", "text"), width), Rank.PLAN)
+    if view.frame.host.verdict in _NOT_FINISHED:  # the plan is probably an earlier turn's
+        return NOTHING
+    return single(fit(blank(2) + steps + ink(f" {scene.say('plan.done')}", "muted"), width), Rank.MORE_FILES)
 
 
 def _usage(scene: Scene, view: View, width: int) -> Block:

@@ -16,6 +16,7 @@ BLANK: Cell = (" ", PLAIN)
 
 # Joiners, variation selectors and skin tones: terminals disagree on the width of what they build.
 _DISPUTED = dict.fromkeys([0x200D, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)])
+_SHORTEST_LAST = 7
 
 
 def cells(text: str, style: Style = PLAIN) -> Line:
@@ -67,7 +68,20 @@ def centre(line: Line, width: int) -> Line:
 
 
 def wrap(line: Line, width: int, limit: int) -> list[Line]:
-    """At most `limit` lines, broken at spaces or beside wide characters where it can be."""
+    """At most `limit` lines, broken at spaces or beside wide characters where it can be.
+
+    A last line of a few cells looks like an accident, so it takes a little from the line before.
+    """
+    lines = _filled(line, width, limit)
+    if len(lines) > 1 and len(lines[-1]) < _SHORTEST_LAST < width // 3:
+        for narrower in range(width - 1, width - _SHORTEST_LAST, -1):
+            evener = _filled(line, narrower, len(lines) + 1)
+            if len(evener) == len(lines) and len(evener[-1]) >= _SHORTEST_LAST:
+                return evener
+    return lines
+
+
+def _filled(line: Line, width: int, limit: int) -> list[Line]:
     lines: list[Line] = []
     while len(line) > width >= 2 and len(lines) < limit - 1:
         breaks = [at for at in range(width, width // 3, -1) if _may_break(line, at)]

@@ -14,7 +14,7 @@ from termvis.render.words.phrases import Phrases, Values, number, text
 from termvis.soul_bios.context import Flag, State, Verdict
 from termvis.soul_bios.frame import Fact
 from termvis.soul_bios.signals import Kind
-from termvis.soul_bios.standing import Standing, of_verdict
+from termvis.soul_bios.standing import Standing, of_verdict, rules_out_good_news
 
 #: In cells. Where a sentence does not fit, what it quotes is cut, so that the sentence stays whole.
 _QUOTE_WIDTHS = (300, 120, 80, 56, 40, 28, 18)
@@ -73,12 +73,15 @@ class _Sayings:
             yield self._quoted("reply", self._reply)
         if self._host.state.needs_user:
             yield self._plain("waits")
+        if self._host.state is State.WORKING and self._host.is_unchecked:
+            yield self._plain("untested")
 
     def _urgent_flags(self) -> Iterator[Saying]:
         flags, evidence = self._host.flags, self._view.evidence.flags
         if Flag.CONTRADICTED in flags:
-            claim = self._quoted(Flag.CONTRADICTED, self._reply if self._review.claim else "", "error")
-            yield claim._replace(is_urgent=True)
+            claim = self._say.stopped(text(self._review.claim)) if self._review.claim else ""
+            # A cut might lose the very words that are false.
+            yield self._quoted(Flag.CONTRADICTED, claim, "error", lambda whole, _: whole)._replace(is_urgent=True)
         if Flag.ASKS in flags:
             yield self._quoted(Flag.ASKS, self._reply, "accent")._replace(is_urgent=True)
         if Flag.DESTRUCTIVE in flags:
@@ -129,8 +132,15 @@ class _Sayings:
             wordings = _quoting(lambda cut: say("says.failed", subject=cut, n=times), subject, shorten_command)
             fuller = (say.sentences(wordings[0], one) for one in self._culprit(failed))
             yield Saying("failed", (*fuller, *wordings))
-        elif (times := self._recovered_after()) and history and history[-1].is_full_pass and not self._host.lost:
+        elif self._has_standing_pass() and (times := self._recovered_after()):
             yield self._plain("recovered", n=times)
+        elif self._has_standing_pass() and self._host.state is State.WORKING:
+            yield self._plain("passedSoFar")
+
+    def _has_standing_pass(self) -> bool:
+        """Whether the whole suite has passed, and nothing has put that in doubt since."""
+        news = [it for it in self._view.history() if it.is_full_pass or it.may_write or it.is_failure]
+        return bool(news) and news[-1].is_full_pass and not (rules_out_good_news(self._host) or self._host.lost)
 
     def _failure(self) -> Saying:
         """The failing test is named under the state, so this gives what went wrong in it."""

@@ -139,6 +139,9 @@ WORDS = {
     "read.other": "{project}（{place}）的 {host}",
     # Soul Says, with no model. Each is a whole sentence, but for the parts of `says.recap`.
     "says.nothing": "暂时没有要报告的事。",
+    "says.busy": "现在不需要你。",
+    "says.untested": "它改了代码，之后测试还没有通过。",
+    "says.passedSoFar": "完整的测试已通过，但它仍在工作。",
     "says.contradicted": "它声称已通过，但检查仍然失败。",
     "says.contradicted.quoting": "它说“{text}”，但检查仍然失败。",
     "says.asks": "它向你提了一个问题。",

@@ -80,12 +80,18 @@ _RETRACTION = (
 
 
 def contradicts(reply: str, failing: Sequence[Failure]) -> bool:
+    return false_claim(reply, failing) is not None
+
+
+def false_claim(reply: str, failing: Sequence[Failure]) -> str | None:
+    """The sentence that says so."""
     found = sentences(reply) if failing else []
     for at, clause, topic in _claims(found):
         if belied := [failure for failure in failing if _is_belied(clause, found[at], topic, failure)]:
             before, after = ([one.words for one in part] for part in (found[:at], found[at:]))
-            return not any(map(_admits, before)) and not any(_takes_back(words, belied) for words in after)
-    return False
+            is_owned_up = any(map(_admits, before)) or any(_takes_back(words, belied) for words in after)
+            return None if is_owned_up else found[at].text
+    return None
 
 
 def _claims(found: list[Sentence]) -> Iterator[tuple[int, Clause, Topic]]:
