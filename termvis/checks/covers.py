@@ -30,7 +30,9 @@ def runs_again(run: Run, earlier: Run, test: str = "", line_passed: bool = False
 def same_place(one: Run, other: Run) -> bool:
     """Whether a test of one name is the same test in both runs, under the same conditions."""
     # A workspace's member is reached from its own folder or from above, and a name alone could be another member's.
-    is_alike = one.failing == other.failing and one.culprit == other.culprit and " - " in one.culprit
+    has_same_error = one.culprit == other.culprit and " - " in one.culprit
+    has_same_tally = len(one.failing) > 1 and one.counts == other.counts  # in parallel, they fail in any order
+    is_alike = set(one.failing) == set(other.failing) and (has_same_error or has_same_tally)
 
     def is_same(new: Target, old: Target) -> bool:
         if not paths.same_folder(new, old):

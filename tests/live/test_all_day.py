@@ -82,9 +82,8 @@ def test_the_keys_jump_and_list(tmux):
     terminal.type("\x02A")
     until(lambda: tmux("list-clients", "-F", "#{pane_id}") == waiting.pane)
     terminal.type("\x02G")
-    until(lambda: "(2)" in terminal.output)
-    until(lambda: "# [fg=red]#{pid}" in terminal.output.rpartition(" termvis ")[2])
-    terminal.type("2")
+    until(lambda: terminal.shows("q close") and terminal.shows("echo '#[fg=red]#{pid}'"))
+    terminal.type("j\r")
     until(lambda: tmux("list-clients", "-F", "#{pane_id}") == resting.pane)
 
 

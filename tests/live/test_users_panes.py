@@ -137,7 +137,7 @@ def test_with_grouped_sessions_a_jump_moves_only_the_client_that_asked(tmux, how
     else:
         mine.type("\x02A" if how == "key" else "\x02G")
     if how == "list":
-        until(lambda: mine.shows("(1)"))
-        mine.type("1")
+        until(lambda: mine.shows("NEEDS YOU"))
+        mine.type("\r")
     expected = [f"main {host.pane}", f"twin {elsewhere}"]
     until(lambda: tmux("list-clients", "-F", "#{session_name} #{pane_id}").splitlines() == expected)

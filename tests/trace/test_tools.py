@@ -102,7 +102,7 @@ def test_terminals_are_bounded_also_when_asked_for_at_once(project, monkeypatch)
         terminals.close()
 
 
-@pytest.mark.parametrize("module", ["mcp.server", "sidecar.main", "sidecar.recorders"])
+@pytest.mark.parametrize("module", ["mcp.server", "sidecar.main", "sidecar.api.recorders"])
 def test_nothing_heavy_is_loaded_until_a_terminal_is_wanted(module):
     code = f"import sys, termvis.{module}; print(*sys.modules.keys() & {{'libtmux', 'PIL', 'pyte'}})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

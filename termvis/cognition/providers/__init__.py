@@ -1,16 +1,17 @@
-"""Who answers the soul's questions. httpx and jsonschema are imported by the first call, off the event loop."""
+"""Who answers the soul's questions. A provider's code is imported when it is asked for, which the sidecar never does."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from termvis.cognition.providers.access import grant
 from termvis.cognition.providers.calls import Provider, ProviderError, Reply, Request, Spend
-from termvis.cognition.providers.chat import Chat
-from termvis.cognition.providers.codex import Codex
-from termvis.cognition.providers.embeddings import RemoteEmbedder
 from termvis.config import providers
 from termvis.config.settings import Settings
 
-__all__ = ["Provider", "ProviderError", "RemoteEmbedder", "Reply", "Request", "connect", "connect_embedder"]
+if TYPE_CHECKING:
+    from termvis.cognition.providers.embeddings import RemoteEmbedder
+
+__all__ = ["Provider", "ProviderError", "Reply", "Request", "connect", "connect_embedder"]
 
 
 def connect(settings: Settings, environ: Mapping[str, str], spend: Spend = lambda: None) -> Provider:
@@ -18,6 +19,9 @@ def connect(settings: Settings, environ: Mapping[str, str], spend: Spend = lambd
 
     `spend` is called before every request, retries included, and may raise ProviderError to stop it.
     """
+    from termvis.cognition.providers.chat import Chat
+    from termvis.cognition.providers.codex import Codex
+
     llm = settings.cognition.llm
     access = grant(settings, providers.chosen(llm, environ), llm, environ, spend)
     return Codex(access, llm) if access.name == "codex" else Chat(access, llm)
@@ -25,8 +29,10 @@ def connect(settings: Settings, environ: Mapping[str, str], spend: Spend = lambd
 
 def connect_embedder(
     settings: Settings, environ: Mapping[str, str], spend: Spend = lambda: None
-) -> RemoteEmbedder | None:
+) -> "RemoteEmbedder | None":
     """None if memories are compared locally."""
+    from termvis.cognition.providers.embeddings import RemoteEmbedder
+
     embedding = settings.cognition.embedding
     if embedding.provider == "lexical":
         return None

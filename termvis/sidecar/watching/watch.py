@@ -43,10 +43,11 @@ class Watch:
         profiles: Profiles,
         clock: Clock,
         wake: Callable[[], None],
+        on_due: Callable[[str, float], None],
         shown: str = "",
     ) -> None:
         self.pane, self._server, self._souls, self._profiles = pane, server, souls, profiles
-        self._clock, self._wake = clock, wake
+        self._clock, self._wake, self._on_due = clock, wake, on_due
         self.soul = souls.create(pane.id, pane.id)
         self.process = HostProcess(profiles, shown)
         self.pipe = Pipe(pane.options[options.PIPE], self._on_output, self._on_pipe_closed)
@@ -263,11 +264,8 @@ class Watch:
 
     def _on_output(self, data: bytes) -> None:
         self.soul.tell_recorders("output", data)
-        screen = self.observer.screen
-        due = screen.pace.due
-        screen.output(data, self._clock.steady())
-        if screen.pace.due < due:
-            self._wake()
+        self.observer.screen.output(data, self._clock.steady())
+        self._on_due(self.pane.id, self.due)
 
     def _on_pipe_closed(self) -> None:
         if self.observer.session.state is not State.EXITED:  # or else we have closed it ourselves

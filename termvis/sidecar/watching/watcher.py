@@ -17,6 +17,7 @@ from termvis.sidecar.address import INLET, address
 from termvis.sidecar.api.raw_socket import readable
 from termvis.sidecar.souls.registry import Souls
 from termvis.sidecar.watching import host_list, publish
+from termvis.sidecar.watching.alarm import Alarm
 from termvis.sidecar.watching.auto_rails import AutoRails
 from termvis.sidecar.watching.discovery import Discovery
 from termvis.sidecar.watching.faults import time_limit
@@ -56,7 +57,8 @@ class Watcher:
         self._survey_at = -inf
         self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
-        self._alarm: asyncio.Future[None] | None = None
+        self._alarm = Alarm(clock.steady)
+        self._inlet = address(tmux, INLET)
 
     @property
     def is_busy(self) -> bool:
@@ -100,8 +102,7 @@ class Watcher:
         self.survey_soon()  # a rail may have to move, too
 
     def wake(self) -> None:
-        if self._alarm and not self._alarm.done():
-            self._alarm.set_result(None)
+        self._alarm.ring()
 
     async def ask(self, commands: Sequence[Command], timeout: float | None = TIMEOUT_S) -> str:
         call = self.tmux.start(*commands)
@@ -131,12 +132,8 @@ class Watcher:
                 future.set_result(None)
 
     async def _sleep(self) -> None:
-        delay = min([self._survey_at, *(watch.due for watch in self.watches.values())]) - self._clock.steady()
-        loop = asyncio.get_running_loop()
-        self._alarm = loop.create_future()
-        timer = loop.call_later(max(0.0, min(delay, CHECK_S)), self.wake)
-        await self._alarm
-        timer.cancel()
+        survey_at = min(self._survey_at, self._clock.steady() + CHECK_S)
+        await self._alarm.sleep({"survey": survey_at} | {pane: watch.due for pane, watch in self.watches.items()})
 
     async def _listen(self) -> None:
         while True:
@@ -177,7 +174,7 @@ class Watcher:
         hosts = await self._discovery.find(unasked, processes, self._reads_relays)
         for pane in unwatched:
             if pane.options[options.WATCH] or pane.id in hosts:
-                parts = self.souls, self.profiles, self._clock, self.wake
+                parts = self.souls, self.profiles, self._clock, self.wake, self._alarm.move
                 self.watches[pane.id] = Watch(self.tmux.socket, pane, *parts, hosts.get(pane.id, ""))
         for pane_id, watch in list(self.watches.items()):
             if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
@@ -240,7 +237,7 @@ class Watcher:
         watch.pane.options.update(dict.fromkeys(options.ALL, ""))
 
     async def _publish(self) -> None:
-        now, inlet = self._clock.steady(), address(self.tmux, INLET)
+        now = self._clock.steady()
         self._exited = {pane: until for pane, until in self._exited.items() if now < until}
         self.departed = {
             pane: watch
@@ -249,7 +246,7 @@ class Watcher:
         }
         asked_for = (watch for watch in self.watches.values() if watch.process.was_asked_for)
         unpiped = [watch for watch in asked_for if watch.pipe.ask(watch.pane.piped)]
-        commands = [pipe.take(watch.pane.id, inlet) for watch in unpiped]
+        commands = [pipe.take(watch.pane.id, self._inlet) for watch in unpiped]
         commands += publish.changes(self.souls.survey, self.listed, self._exited)
         piped = (await self._tolerate(commands)).split()
         for watch in unpiped:

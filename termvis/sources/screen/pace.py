@@ -2,6 +2,8 @@
 
 from math import inf
 
+from termvis.sources.screen.repeats import Repeats
+
 #: Lets the host finish the frame that it is drawing.
 FRAME_S = 0.025
 #: Longer than the gap between two frames of a spinner.
@@ -10,6 +12,8 @@ PAUSE_S = 0.14
 AFTER_NEWS_S, AFTER_PAUSE_S, WHILE_FLOWING_S = 0.1, 0.2, 0.45
 #: A burst this many times the median of the last five, and at least this many bytes, is more than a spinner's frame.
 BURST_RATIO, BURST_BYTES = 3, 300
+#: While output only repeats itself: the pause that is worth a look, and the most time between two looks.
+REPEATING_PAUSE_S, WHILE_REPEATING_S = 0.5, 1.8
 
 
 class Pace:
@@ -19,18 +23,25 @@ class Pace:
         self._output_at = -inf
         self._burst = 0
         self._bursts = [0] * 5
+        self.repeats = Repeats()
 
     @property
     def due(self) -> float:
         if self._unread_since == inf:
             return inf
+        if self._news_at == inf and self.repeats.only:
+            return min(self._output_at + REPEATING_PAUSE_S, self._looked + WHILE_REPEATING_S)
         return min(
             max(self._news_at + FRAME_S, self._looked + AFTER_NEWS_S),
             max(self._output_at + PAUSE_S, self._looked + AFTER_PAUSE_S),
             max(self._unread_since + FRAME_S, self._looked + WHILE_FLOWING_S),
         )
 
-    def output(self, size: int, is_news: bool, now: float) -> None:
+    def output(self, data: bytes, is_news: bool, now: float) -> None:
+        size, was_repeating = len(data), self.repeats.only
+        self.repeats.output(data)
+        if was_repeating and not self.repeats.only:
+            self._unread_since = now  # this frame, too, must be given time
         if now - self._output_at > FRAME_S:
             self._end_burst()
         unusual = max(BURST_BYTES, sorted(self._bursts)[2] * BURST_RATIO)
@@ -43,6 +54,7 @@ class Pace:
         """Call it just before the look, so that output which comes meanwhile counts as unread."""
         self._looked, self._unread_since, self._news_at = now, inf, inf
         self._end_burst()
+        self.repeats.begin_look()
 
     def _end_burst(self) -> None:
         if self._burst:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
+from operator import ne
 from typing import Any, Literal
 
 from termvis.data.screen import Screen
@@ -18,7 +19,7 @@ from termvis.sources.screen.limits import Limits
 from termvis.sources.screen.look import Look
 from termvis.sources.screen.matcher import Reading
 from termvis.sources.screen.osc import OscReports
-from termvis.sources.screen.pace import Pace
+from termvis.sources.screen.pace import REPEATING_PAUSE_S, Pace
 from termvis.sources.screen.plain_output import PlainOutput
 from termvis.sources.screen.regions import Regions, split
 from termvis.sources.screen.scrollback import Scrollback
@@ -27,6 +28,8 @@ from termvis.sources.screen.settler import Settler
 SCREEN = Source("screen", rank=1, is_exact=False)
 #: If no rule has fitted by then, the profile is out of date, and the generic one reads the screen.
 STALE_AFTER_S = 5.0
+#: Spinners and stopwatches change no more rows than these between two looks.
+SPINNER_ROWS = 3
 
 
 class ScreenSource:
@@ -44,14 +47,14 @@ class ScreenSource:
         self._conversation, self._plain = Conversation(), PlainOutput(name in SHELLS)
         self.general = GeneralReader()
         self._stale_at = now + STALE_AFTER_S if profile.input_boxes else inf
-        self._recheck_at = now
+        self._recheck_at, self._stands_still_at = now, inf
         self._broken: Profile | None = None
         self._saw_all = True  # of the turn so far
 
     @property
     def due(self) -> float:
         """When it next needs to see the screen."""
-        return min(self.pace.due, self._recheck_at)
+        return min(self.pace.due, self._recheck_at, self._stands_still_at)
 
     @property
     def reading(self) -> Reading | None:
@@ -80,30 +83,39 @@ class ScreenSource:
 
     def pause(self) -> None:
         """Until more output comes, the screen is not the host's."""
-        self._recheck_at = inf
+        self._recheck_at = self._stands_still_at = inf
+        self.pace.repeats.end_look(found_only_a_spinner=False)
 
     def give_up_profile(self) -> bool:
         """After a fault, the generic profile reads the screen. False if it did so already."""
-        self._recheck_at, self._broken = inf, self.profile
+        self.pause()
+        self._broken = self.profile
         was_stale, self.is_stale = self.is_stale, True
         return not was_stale
 
     def output(self, data: bytes, now: float) -> None:
-        self.pace.output(len(data), self.reports.feed(data), now)
+        self.pace.output(data, self.reports.feed(data), now)
+        if self.pace.repeats.only:
+            self._stands_still_at = max(self._stands_still_at, now + REPEATING_PAUSE_S)
 
     def see(self, screen: Screen, now: float) -> list[Report]:
-        self.screen = screen._replace(above=())
+        before, self.screen = self.screen, screen._replace(above=())
         look, change = self._settler.see(*self._choose_profile(screen, now), screen, now)
         news = self._news(look, change)
         news += self._limits.see(look, news)
-        dues = (self._settler.due, self._conversation.due, self._limits.due, self._stale_at)
+        dues = (self._conversation.due, self._limits.due, self._stale_at)
         self._recheck_at = min((due for due in dues if due > now), default=inf)
+        self._stands_still_at = self._settler.due if self._settler.due > now else inf
+        moved = sum(map(ne, before.lines, screen.lines)) if before else 0
+        goes_on = look.shows is State.WORKING and not (change or news or look.is_repainting)
+        self.pace.repeats.end_look(found_only_a_spinner=goes_on and 0 < moved <= SPINNER_ROWS)
         self._describe(*matcher.context(look.profile, look.regions))
         return self._reports(news, change, now)
 
     def stop(self, state: Literal[State.IDLE, State.EXITED], now: float) -> list[Report]:
         """The host is suspended or gone, so what is left on the screen says nothing about it."""
-        change, self._recheck_at = self._settler.stop(state, now), inf
+        change = self._settler.stop(state, now)
+        self.pause()
         self._describe()
         reports, self._saw_all = self._reports([], change, now), False  # a suspended turn goes on unwatched
         return reports

@@ -35,6 +35,8 @@ class Activity:
         """`old` is the screen at the last look, if it can be compared."""
         typed_in = input_row(screen)
         shown = status_rows(screen, typed_in)
+        if not is_in_turn and now - self._spun_at >= TICK_S:
+            self._spun = ""
         moved = self._follow_motion(old, screen, typed_in, shown, now) if old else set()
         self.status.see(shown, moved, is_in_turn, now)
         if typed_in is not None and (draft := words_of(screen.lines[typed_in])) and draft not in self._drafts:
@@ -84,7 +86,8 @@ class Activity:
         """A glyph that changes only once may be a tick in a box."""
         self._turned_at = {key: at for key, at in self._turned_at.items() if now - at < TICK_S}
         for key, line in turned.items():
-            if now - self._spun_at < TICK_S or key in self._turned_at or key in shown or changes.has_dots(line):
+            has_spun = now - self._spun_at < TICK_S or (bool(self._spun) and key == words_of(self._spun))
+            if has_spun or key in self._turned_at or key in shown or changes.has_dots(line):
                 self._spun, self._spun_at = line, now
             self._turned_at[key] = now
 
