@@ -5,7 +5,6 @@ libtmux takes longer to import than a whole launch may, and it waits for tmux wi
 
 import os
 import select
-import signal
 import time
 from collections.abc import Sequence
 
@@ -13,6 +12,7 @@ from termvis.errors import TermvisError
 
 Command = Sequence[str]
 TIMEOUT_S = 5.0
+_SIGKILL = 9  # on every system; importing `signal` would slow each quick command by a tenth
 INSTALL_HINT = "tmux is not installed; run `sudo apt install tmux` or `brew install tmux`"
 
 
@@ -101,7 +101,7 @@ class Call:
     def finish(self) -> str:
         os.close(self.fd)
         if not self._complete:
-            os.kill(self._pid, signal.SIGKILL)
+            os.kill(self._pid, _SIGKILL)
         status = os.waitpid(self._pid, 0)[1]
         output = b"".join(self._chunks).decode(errors="replace")
         if not self._complete:

@@ -1,12 +1,20 @@
 """The sidecar's process: `python -m termvis.sidecar.main SOCKET SERVER_PID`. The supervisor runs it."""
 
+import sys
+
+if __name__ == "__main__":
+    # asyncio loads TLS if it can, which takes over a megabyte. Only our children use the network.
+    sys.modules["ssl"] = None  # type: ignore[assignment]
+    import asyncio
+
+    del sys.modules["ssl"]
+
 import asyncio
 import gc
 import logging
 import os
 import resource
 import signal
-import sys
 from contextlib import suppress
 
 import termvis

@@ -1,8 +1,8 @@
 """Keeps one sidecar running for a tmux server: `python -m termvis.sidecar.supervisor SOCKET SERVER_PID`."""
 
+import _signal as signal  # type: ignore[import-not-found]  # `signal` would add a fifth to our memory
 import fcntl
 import os
-import signal
 import sys
 import time
 

@@ -82,7 +82,7 @@ def test_the_keys_jump_and_list(tmux):
     terminal.type("\x02A")
     until(lambda: tmux("list-clients", "-F", "#{pane_id}") == waiting.pane)
     terminal.type("\x02G")
-    until(lambda: terminal.shows("q close") and terminal.shows("echo '#[fg=red]#{pid}'"))
+    until(lambda: terminal.shows("NEEDS YOU") and terminal.shows("#[fg=red]#{pid}"))
     terminal.type("j\r")
     until(lambda: tmux("list-clients", "-F", "#{pane_id}") == resting.pane)
 

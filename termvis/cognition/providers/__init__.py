@@ -1,4 +1,4 @@
-"""Who answers the soul's questions. A provider's code is imported when it is asked for, which the sidecar never does."""
+"""Who answers the soul's questions. A provider is imported when it is asked for, which the sidecar never does."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
