@@ -140,3 +140,9 @@ def test_frames_are_made_at_low_priority_from_the_start(home):
     priority = os.getpriority(os.PRIO_PROCESS, recording._follower.pid)
     recording.finish()
     assert priority >= 10
+
+
+def test_the_echo_of_the_end_of_input_is_not_recorded(home):
+    echo = "" if sys.platform == "darwin" else r"^D\b\b"  # the program stands in for a terminal that echoes it
+    done = record(home, "-o", "a.rec", "--no-frames", "--", "sh", "-c", f"cat; printf '{echo}done'")
+    assert (done.returncode, output(home / "a.rec")) == (0, "done")
