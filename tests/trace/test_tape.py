@@ -1,16 +1,13 @@
 import os
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from termvis.errors import TermvisError
 from termvis.system.processes import Processes
 from termvis.trace.frames.index import read_index
 from termvis.trace.frames.shapes import HEIGHT, WIDTH
-from termvis.trace.tapes.tape import read_tape
 from tests.tmux_server import TERMVIS, environment, until
 from tests.trace.traces import frames, last_frame, output, record
 
@@ -87,44 +84,47 @@ def test_nothing_outlives_a_tape(home, end):
     assert until(lambda: frames(home / "a.rec"))
 
 
-@pytest.mark.parametrize(
-    ("line", "why"),
-    [
-        ('Type "open', "quote is not closed"),
-        ("Type “curly”", "curly"),
-        ("Type two words", "write it as"),
-        ('Type "ls" Sleep 1s Enter', "one command a line"),
-        ("Entre", "no key called"),
-        ("Ctrl+%", "no key called"),
-        ("Enter 0", "whole number"),
-        ("Sleep soon", "not a time"),
-        ("Set Width 90", "before the first command"),
-        ("Set Colour red", "no setting"),
-        ("Require no-such-program", "is required"),
-        ("Source a.tape", "sources itself"),
-        ("Source b.tape", "b.tape, line 1: .*sources itself"),
-        ("Source none.tape", "cannot read"),
-        ("Screenshot taken.png", "is taken"),
-        ("Output demo.gif", "no videos"),
-    ],
-)
-def test_a_mistake_is_named_by_its_line(tmp_path, monkeypatch, line, why):
-    monkeypatch.chdir(tmp_path)
-    for name, text in {"a.tape": f"Enter\n{line}\n", "b.tape": "Source ./a.tape", "taken.png": ""}.items():
-        Path(name).write_text(text)
-    with pytest.raises(TermvisError, match=f"^a.tape, line 2: .*{why}"):
-        read_tape(Path("a.tape"))
-
-
 def test_a_tape_with_a_mistake_does_not_begin(home):
     (home / "a.tape").write_text('Type "touch ran"\nEnter\nSleep\n')
     assert (record(home, "a.tape").returncode, os.listdir(home)) == (1, ["a.tape"])
 
 
-def test_a_tape_as_people_save_it(tmp_path):
-    (tmp_path / "a.tape").write_bytes("\ufeffset width 90\r\n\tTYPE 'a \"#\" b' # why\r\nctrl+C \r\nShift+Tab".encode())
-    tape = read_tape(tmp_path / "a.tape")
-    assert (tape.cols, [step.text for step in tape.steps]) == (90, ['a "#" b', "C-c", "BTab"])
+def test_a_tape_that_was_written_for_vhs_plays(home):
+    (home / "a.tape").write_text(
+        r"""Output demo.gif
+        Set FontSize 14 Set Width 800 Set Height 400 Set Theme "Dracula"
+        Set TypingSpeed 0 Set WaitTimeout 30
+        Env GREETING "it's $HOME"
+        Wait /^> $/
+        Type "sleep 1; echo $GREETING \" Enter Wait Copy "$((6 * 7))" Paste Enter
+        Wait+Screen /(?m)^it.* [[:digit:]]{2}$/ Wait
+        Type "echo $BASH_SILENCE_DEPRECATION_WARNING; stty size" Enter Wait+Screen /\d+ \d+/ Wait
+        Wait+Line@100ms /42/
+        """
+    )
+    done = record(home, "a.tape", "-o", "a.rec")
+    size, looks, *_, failure = done.stderr.splitlines()
+    assert "it's $HOME 42" in last_frame(home / "a.rec").screen().lines
+    assert "\n1\r\n15 72\r\n" in output(home / "a.rec").replace("\x1b[?2004l\r", "")
+    assert size.endswith("Width 800 by Height 400 is in pixels, as in VHS: 72 columns by 15 rows")
+    assert looks.endswith("passed over: Output demo.gif, FontSize, Theme")
+    assert "line 9: /42/ did not appear in the cursor's row" in failure
+    assert not (home / "demo.gif").exists()
+
+
+def test_each_key_sends_its_code_and_never_its_name(home):
+    codes = {"Enter": "\r", "Shift+Enter": "\r", "Ctrl+Enter": "\r", "Alt+Enter": "\x1b\r", "Shift+Tab": "\x1b[Z"}
+    codes |= {"Ctrl+Tab": "\t", "Ctrl+Space": "\0", "Shift+Space": " ", "Ctrl+Backspace": "\b", "Alt+A": "\x1ba"}
+    codes |= {"Alt+Shift+a": "\x1bA", "Ctrl+Alt+B": "\x1b\x02", "Ctrl+Shift+B": "\x02", "Alt+.": "\x1b."}
+    codes |= {"Ctrl+-": "\x1f", "Ctrl+@": "\0", "Ctrl+\\": "\x1c", "Ctrl+[": "\x1b", "Ctrl+^": "\x1e", "Alt+;": "\x1b;"}
+    codes |= {"Ctrl+Left": "\x1b[1;5D", "Ctrl+Alt+Shift+Up": "\x1b[1;8A", "Shift+F5": "\x1b[15;2~", "Alt++": "\x1b+"}
+    codes |= {"Alt+Backspace": "\x1b\x7f", "Alt+Tab": "\x1b\t", "Shift+Escape": "\x1b", "Insert": "\x1b[2~"}
+    keys = "\n".join(f'{key}\nType "|"' for key in codes)
+    shell = """Set Shell "sh -c 'stty raw -echo; echo ready; exec tee got'"\nExpect ready 30s"""
+    (home / "a.tape").write_text(f'Set TypingSpeed 0\n{shell}\n{keys}\nType "done" Expect done 30s\n')
+    done = record(home, "a.tape", "--no-frames")
+    assert done.returncode == 0, done.stderr
+    assert dict(zip(codes, (home / "got").read_bytes().decode().split("|"), strict=False)) == codes
 
 
 @pytest.mark.parametrize(("folder", "trace"), [("a.rec/frames", "a.rec"), ("out", "out/a.rec"), ("shots", "a.rec")])

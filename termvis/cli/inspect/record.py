@@ -78,7 +78,7 @@ def command(
         _pane(target, folder, framing, as_json)
     elif is_tape:
         from termvis.trace.tapes.player import play
-        from termvis.trace.tapes.tape import read_tape
+        from termvis.trace.tapes.reader import read_tape
 
         tape = read_tape(file)
         tape.cols, tape.rows, folder = cols or tape.cols, rows or tape.rows, output or tape.output or folder

@@ -19,14 +19,25 @@ SETTLE_S = 1.0
 #: The longest wait for a `clear` that was typed after `Hide`, behind whatever else was.
 CLEAR_S = 10.0
 #: A tape plays alike for everyone, and stays out of the user's history.
-_BARE = {"bash": ["--noprofile", "--norc"], "zsh": ["-f"], "fish": ["--no-config", "--private"]}
-_VARIABLES = {"PS1": "$ ", "PROMPT_COMMAND": "", "HISTFILE": os.devnull, "INPUTRC": os.devnull, "ENV": ""}
+_BARE = {
+    "bash": ["--noprofile", "--norc"],
+    "zsh": ["-f"],
+    "fish": ["--no-config", "--private", "-C", "function fish_greeting; end; function fish_prompt; echo -n $PS1; end"],
+}
+_VARIABLES = {
+    "PROMPT_COMMAND": "",
+    "HISTFILE": os.devnull,
+    "INPUTRC": os.devnull,
+    "ENV": "",
+    "BASH_SILENCE_DEPRECATION_WARNING": "1",  # or Apple's bash begins with a notice about zsh
+}
 
 
 def play(tape: Tape, recording: Recording) -> None:
     name, *arguments = tape.shell
     argv = [os.path.abspath(Host.find(tape.shell).path), *(arguments or _BARE.get(os.path.basename(name), []))]
-    with closing(Terminal(argv, (tape.cols, tape.rows), os.getcwd(), _VARIABLES, recording)) as terminal:
+    env = _VARIABLES | {"PS1": tape.prompt} | tape.env
+    with closing(Terminal(argv, (tape.cols, tape.rows), os.getcwd(), env, recording)) as terminal:
         terminal.settle(SETTLE_S)
         hidden, shots, typed_unseen = False, 0, list[str]()
         for step in tape.steps:
@@ -61,6 +72,8 @@ def _act(terminal: Terminal, step: Step) -> None:
         time.sleep(step.seconds)
     elif step.verb == "expect":
         terminal.expect(step.text, step.seconds)
+    elif step.verb in ("wait+line", "wait+screen"):
+        terminal.await_match(step.text, step.verb == "wait+screen", step.seconds)
     else:
         send = terminal.press if step.verb == "key" else terminal.type
         for piece in step.text if step.verb == "type" and step.seconds else [step.text] * step.repeats:

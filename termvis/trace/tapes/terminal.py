@@ -1,6 +1,7 @@
 """A terminal that may be typed into: the one pane of a tmux server that termvis has made for it."""
 
 import os
+import re
 import select
 import shlex
 import shutil
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import libtmux
 
-from termvis.data.text import excerpt
+from termvis.data.text import cell_width, excerpt
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
 from termvis.panes.tmux import INSTALL_HINT, Command, TmuxError, argument
@@ -37,8 +38,8 @@ rm -rf "$1"
 #: The command goes through a file, which tmux does not expand. The pane outlives it, with its last screen.
 _RUNNER = """trap : INT QUIT
 unset TMUX TMUX_PANE
-{exports}
-cd {cwd} && {command}
+({exports}
+cd {cwd} && exec {command})
 echo $? > {status}
 trap '' INT QUIT
 stty -echo
@@ -109,9 +110,23 @@ class Terminal:
             return text in screen if text else bool(screen.strip())
 
         if not _until(is_shown, timeout_s, cancelled):
-            wanted = repr(excerpt(text, 80)) if text else "output"
-            last = excerpt(self.text().strip().rpartition("\n")[2], 80)
-            raise TermvisError(f"{wanted} did not appear within {timeout_s:g} s; the last line is {last!r}")
+            raise self._missed(repr(excerpt(text, 80)) if text else "output", timeout_s)
+
+    def await_match(self, pattern: str, anywhere: bool, timeout_s: float) -> None:
+        """Waits for a regular expression, on the whole screen or in the cursor's row.
+
+        Rows lose the spaces at their ends. The cursor's is also tried with those that come before the cursor.
+        """
+
+        def is_shown() -> bool:
+            cursor: Command = ["display-message", "-p", "-t", _PANE, "#{cursor_x} #{cursor_y}"]
+            *rows, place = self._run(["capture-pane", "-p", "-t", _PANE], cursor).expandtabs().split("\n")
+            x, y = map(int, place.split())
+            texts = ["\n".join(rows)] if anywhere else [rows[y], rows[y] + " " * (x - cell_width(rows[y]))]
+            return any(re.search(pattern, text) for text in texts)
+
+        if not _until(is_shown, timeout_s, None):
+            raise self._missed(f"/{excerpt(pattern, 80)}/", timeout_s, "" if anywhere else " in the cursor's row")
 
     def await_gone(self, text: str, timeout_s: float) -> None:
         _until(lambda: not any(text in line for line in self.held_lines()), timeout_s, None)
@@ -143,6 +158,10 @@ class Terminal:
         self._reader.join()
         os.close(self._output)
         self._janitor.communicate()
+
+    def _missed(self, wanted: str, timeout_s: float, where: str = "") -> TermvisError:
+        last = excerpt(self.text().strip().rpartition("\n")[2], 80)
+        return TermvisError(f"{wanted} did not appear{where} within {timeout_s:g} s; the last line is {last!r}")
 
     def _launch(self, argv: list[str], size: tuple[int, int], cwd: str, env: Mapping[str, str]) -> None:
         exports = "\n".join(f"export {shlex.quote(f'{name}={value}')}" for name, value in env.items())
