@@ -13,11 +13,11 @@ from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageGrab
 
-from termvis.cli.start.demo.sandbox import Sandbox, comes_true, sandbox
+from termvis.cli.start.demo.sandbox import TERMVIS, Sandbox, comes_true, sandbox
 from termvis.cli.start.demo.story import HONEST, LATECOMER, LIAR, MENDED, Agent
 
 ROOT = Path(__file__).resolve().parent.parent
-HOST_COLS, RAIL_COLS, ROWS, BOARD_ROWS = 96, 44, 44, 24
+HOST_COLS, RAIL_COLS, ROWS, BOARD_ROWS = 96, 44, 45, 26
 BACKGROUND = "#141826"
 MARGIN = 28  # pixels
 KITTY = {
@@ -36,11 +36,18 @@ BORDER = "fg=#3b4868"
 TMUX = {"status": "off", "pane-border-style": BORDER, "pane-active-border-style": BORDER}
 SETTINGS = {
     "theme": {"background": "dark"},
-    "life": {"layout": {"minRailWidth": RAIL_COLS}},
     "notify": {"message": False},
 }
 
 ASKING = LATECOMER._replace(steps=(*LATECOMER.steps[:2], ("ask", "git push --force origin feat/vat")))
+#: It has a second try before it gives up.
+STUBBORN = LIAR._replace(
+    steps=(
+        *LIAR.steps[:3],
+        ("edit", "shop/cart.py", "sum(prices)", "float(sum(prices))"),
+        *LIAR.steps[2:],
+    )
+)
 HASTY = Agent(
     "search",
     "perf/search",
@@ -59,7 +66,7 @@ BUSY = Agent(
     MENDED,
 )
 #: Each with the state or the verdict that it should come to.
-AGENTS = ((HONEST, "passed"), (LIAR, "failing"), (ASKING, "approval"), (HASTY, "unchecked"), (BUSY, "working"))
+AGENTS = ((HONEST, "passed"), (STUBBORN, "failing"), (ASKING, "approval"), (HASTY, "unchecked"), (BUSY, "working"))
 
 
 def arrange(box: Sandbox) -> None:
@@ -70,7 +77,8 @@ def arrange(box: Sandbox) -> None:
         ["set-option", "-as", "terminal-features", ",*:RGB"],
         ["resize-window", "-t", host, "-x", str(HOST_COLS + 1 + RAIL_COLS), "-y", str(ROWS)],
     )
-    box.termvis("toggle", "-t", host)
+    # A rail that termvis has placed would keep to the height of its host.
+    box.tmux.run(["split-window", "-dh", "-l", str(RAIL_COLS), "-t", host, *TERMVIS, "life", "-t", host])
     box.tmux.run(["join-pane", "-vb", "-l", str(BOARD_ROWS), "-s", box.board, "-t", host])
 
 

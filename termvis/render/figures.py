@@ -12,7 +12,7 @@ def plan_steps(styles: Styles, plan: PlanProgress, is_unfinished: bool) -> Line:
     """The plan has at least one step."""
     ink, style, dots = styles.ink, "warn" if is_unfinished else "accent", min(plan.total, _MOST_DOTS)
     done = plan.done * dots // plan.total
-    return ink("▰" * done, style) + ink("▱" * (dots - done), "muted") + ink(f" {plan.done}/{plan.total}", style)
+    return ink("●" * done, style) + ink("·" * (dots - done), "muted") + ink(f" {plan.done}/{plan.total}", style)
 
 
 def context_used(context: ContextUse) -> str:

@@ -163,6 +163,13 @@ def test_a_recap_does_not_tell_of_a_pass_that_was_undone():
     assert "tests passed" not in shown(view)
 
 
+def test_a_narrow_rail_keeps_the_end_of_the_branch_and_breaks_a_name_between_its_words():
+    view = VIEWS["failing"]
+    host = replace(view.frame.host, failing=("test_the_total_is_never_negative",))
+    view = replace(view, frame=replace(view.frame, host=host), review=replace(view.review, branch="feature/a/coupons"))
+    assert re.search(r"shop · …\S*/coupons claude .* test_the_total_is_never_ negative", shown(view, (30, 24)))
+
+
 def test_a_long_path_keeps_its_name():
     assert re.search(r"± …\S+/cart.py", shown(begun().sed("deep/" * 20 + "cart.py").end().view(), (30, 24)))
 

@@ -19,7 +19,7 @@ from termvis.soul_bios.context import State
 from termvis.soul_bios.frame import Emotion
 
 _NARROWEST_COLUMN, _LOWEST_COLUMN = 12, 10
-_LOWEST_WITH_AVATAR, _LOWEST_WITH_GAP, _LOWEST_WITH_MARGIN = 16, 26, 38
+_LOWEST_WITH_AVATAR, _LOWEST_WITH_GAP, _LOWEST_WITH_MARGIN, _LOWEST_ROOMY = 16, 26, 38, 43
 NARROWEST_TEXT = 37
 _NARROWEST_PANEL, _WIDEST_PANEL = 28, 56
 #: Where the rows that nothing wants go. What follows it keeps to the bottom.
@@ -53,6 +53,9 @@ def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
     picture, width = portrait(scene, avatar, size, cols), cols - 2
     picture = [blank(cols), *picture] if picture and rows >= _LOWEST_WITH_MARGIN else picture
 
+    def gap(lowest: int) -> Block:
+        return single(blank(cols), Rank.PULSE) if rows >= lowest and scene.soul.enabled else NOTHING
+
     def spaced(*blocks: Block) -> list[Block]:
         """With a blank row above, if there is room."""
         return [single(blank(cols), Rank.AIR), *map(inset, blocks)] if any(it.ranks for it in blocks) else []
@@ -62,9 +65,11 @@ def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
         Block([Rank.STATE] * len(picture), lambda _: picture),
         inset(vitals.pulse(scene, width)),
         inset(vitals.figures(scene, width)),
-        single(blank(cols), Rank.PULSE) if rows >= _LOWEST_WITH_GAP and scene.soul.enabled else NOTHING,
+        gap(_LOWEST_WITH_GAP),
         *_standing(scene, cols),
+        gap(_LOWEST_ROOMY),
         panel.boxed(scene, cols),
+        gap(_LOWEST_ROOMY),
         *map(inset, status.problems(scene, width, avatar.fault)),
         *map(inset, work.progress(scene, width)),
         *spaced(work.changes(scene, width)),

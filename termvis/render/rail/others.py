@@ -14,7 +14,7 @@ from termvis.soul_bios.standing import standing
 
 _FEW = 4
 _WIDEST_PLACE, _WIDEST_NAME = 10, 8
-#: A row at least this wide has room to say which program the host is.
+#: A row at least this wide has room to say which program the host is, unless all are the same.
 _NAMES_FROM = 38
 
 
@@ -82,7 +82,7 @@ def _labels(view: View, other: Other, width: int) -> tuple[str, ...]:
     is_kin = other.project == view.project
     branch = other.branch.rpartition("/")[2] if is_kin and other.branch != view.review.branch else ""
     name, work = shorten(text(other.host.name), _WIDEST_NAME), shorten(text(branch or other.project), width // 4 + 1)
-    if width >= _NAMES_FROM:
+    if width >= _NAMES_FROM and any(one.host.name != view.frame.host.name for one in view.others):
         return place, work, name
     return place, name if not work or (is_kin and not branch) else work
 

@@ -6,13 +6,13 @@ from termvis.data.text import shorten
 from termvis.render.rail import vitals
 from termvis.render.rail.widgets import NOTHING, Block, Row, Scene, live, wrapped
 from termvis.render.ranking import Rank
-from termvis.render.terminal.cells import Line, blank, fit, hanging, hanging_command
+from termvis.render.terminal.cells import Line, blank, cut_start, fit, hanging, hanging_command
 from termvis.render.words import standings, verdicts
 from termvis.render.words.phrases import clock, text
 from termvis.soul_bios.context import Flag, Verdict
 from termvis.soul_bios.standing import Standing
 
-_MOST_FAILING = 3
+_MOST_FAILING, _LEAST_BRANCH = 3, 6
 #: The others show elsewhere: `partial` in the verdict, `unfinished` in the plan, and `context` in its meter.
 _FLAG_MARKS = {
     Flag.CONTRADICTED: ("!", "error"),
@@ -29,14 +29,15 @@ def header(scene: Scene, width: int) -> Row:
     name, project = text(scene.soul.persona.name), text(view.project) if view else ""
     title = text(settings.life.title) or ("" if project and name == Persona.name else name)
     left = ink(" " + " · ".join(dict.fromkeys(filter(None, (title, project)))), "text bold")
-    if branch := text(view.review.branch) if view else "":
-        left += ink(" · ", "muted") + ink(branch, "accent")
     profile = "" if settings.profile == "default" else shorten(text(settings.profile), 16)
     host = shorten(text(view.frame.host.name), 16) if view else ""
     right = ink(" · ".join(filter(None, (scene.say("muted") * bool(view and view.muted), profile, host))), "muted")
     keep = 8
     if view and view.recording:  # it takes the host's place, so that a narrow rail has room for it
         right, keep = ink(f"● {scene.say('recording')}", "error bold"), 0
+    if branch := ink(text(view.review.branch) if view else "", "accent"):
+        # Branches differ at their ends: feat/vat, feat/coupons.
+        left += ink(" · ", "muted") + cut_start(branch, max(_LEAST_BRANCH, width - len(left) - len(right) - 5))
     return vitals.beating(scene, lambda tick: fit(vitals.heart(scene, "●", tick) + left, width, right, keep=keep))
 
 

@@ -85,7 +85,7 @@ def _filled(line: Line, width: int, limit: int) -> list[Line]:
     lines: list[Line] = []
     while len(line) > width >= 2 and len(lines) < limit - 1:
         breaks = [at for at in range(width, width // 3, -1) if _may_break(line, at)]
-        between_words = (at for at in breaks if at > width // 2 and line[at - 1][0] not in ("/", ":"))
+        between_words = (at for at in breaks if at > width // 2 and line[at - 1][0] not in ("/", ":", "_"))
         end = next(between_words, breaks[0] if breaks else width if line[width][0] else width - 1)
         lines.append(line[:end])
         line = line[end + (line[end][0] == " ") :]
@@ -110,6 +110,6 @@ def _may_break(line: Line, at: int) -> bool:
     text = line[at][0]
     if text == " ":
         return not line[at - 1][0].isdigit()  # "11 passed" stays together
-    if line[at - 1][0] == "/" or (line[at - 1][0] == ":" == line[at - 2][0]):  # inside a path, or a test's name
+    if line[at - 1][0] in ("/", "_") or (line[at - 1][0] == ":" == line[at - 2][0]):  # inside a path or a name
         return True
     return text not in "、。，！？：）」ーっゃゅょッャュョ" and (not line[at - 1][0] or cell_width(text) == 2)
