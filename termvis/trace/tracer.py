@@ -16,6 +16,7 @@ from termvis.emulator.cell import Cell
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
 from termvis.system import files
+from termvis.trace.frames.fonts import advice
 from termvis.trace.frames.index import INDEX, read_index
 from termvis.trace.frames.painter import Painter
 from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
@@ -103,7 +104,7 @@ class FrameTracer:
             "lastTs": self._last_ts,
             "totalBytes": self._total_bytes,
             "truncated": self._truncated,
-        }
+        } | ({"fontAdvice": advice(self._painter.missing)} if self._painter and self._painter.missing else {})
 
     def _open(self, again: bool) -> None:
         self._folder.mkdir(0o700, parents=True, exist_ok=True)

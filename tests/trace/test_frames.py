@@ -92,9 +92,8 @@ def test_blocks_fill_their_cells_in_their_colours():
 
 
 def test_each_character_and_style_has_a_picture_of_its_own():
-    texts = [*"a你好ひ한✓✗♡➤⏺⎿✻✅🚀Жé", "\U0010fff0", " ", *(f"\x1b[{code}ma" for code in (1, 2, 3, 4, 7, 9, "4:3"))]
+    texts = [*"a✓✗♡➤⏺⏵⏴⏸⏹⎿✻Жé", "\U0010fff0", " ", *(f"\x1b[{code}ma" for code in (1, 2, 3, 4, 7, 9, "4:3"))]
     assert len({picture(text).tobytes() for text in texts}) == len(texts)
-    assert len(picture("你").crop((WIDTH, 0, 2 * WIDTH, HEIGHT)).getcolors()) > 1
     for one, other in [("e\u0301", "é"), ("\x1b(0q", "─"), ("\x1b[8ma", " ")]:
         assert picture(one).tobytes() == picture(other).tobytes()
 

@@ -77,6 +77,7 @@ def command(
     elif file is None:
         _pane(target, folder, framing, as_json)
     elif is_tape:
+        from termvis.trace.frames.fonts import advice
         from termvis.trace.tapes.player import play
         from termvis.trace.tapes.reader import read_tape
 
@@ -88,7 +89,8 @@ def command(
             _say(note)
         recording = Recording(folder, (tape.cols, tape.rows), shlex.join(tape.shell), framing)
         with _finishing(recording, as_json, tape.frames):
-            play(tape, recording)
+            if (missing := play(tape, recording)) and not pngs:  # or else the frames' summary says it
+                _say(advice(missing))
     elif file.is_dir() and not output:
         _again(file, framing, as_json)
     else:
@@ -176,6 +178,8 @@ def _summary(recording: Recording) -> Json:
 
 
 def _report(folder: Path, summary: Json, as_json: bool) -> None:
+    if advice := summary.get("fontAdvice"):
+        _say(f"{advice}, and then run `termvis record {shlex.quote(str(folder))}`")
     if as_json:
         click.echo(json.dumps(summary))
         return

@@ -22,11 +22,14 @@ _SIXTEEN = bytes.fromhex(
 class Painter:
     def __init__(self) -> None:
         self._strips: dict[Hashable, bytes] = {}
+        #: The characters so far that no font has.
+        self.missing: set[str] = set()
 
     def png(self, cells: Sequence[tuple[Cell, ...]], keys: Sequence[Hashable] = ()) -> bytes:
         """A row that was on the last screen, at any height, is not drawn again. `keys` may stand for the rows."""
         keys, known = keys or cells, self._strips
-        self._strips = {key: known.get(key) or _strip(row) for key, row in dict(zip(keys, cells, strict=True)).items()}
+        rows = dict(zip(keys, cells, strict=True))
+        self._strips = {key: known.get(key) or _strip(row, self.missing) for key, row in rows.items()}
         # Pillow's encoder would take several times as long as all the rest of a frame.
         deflater = isal_zlib.compressobj(1)
         data = b"".join([*(deflater.compress(self._strips[key]) for key in keys), deflater.flush()])
@@ -38,9 +41,9 @@ def _chunk(named: bytes) -> bytes:
     return struct.pack(">I", len(named) - 4) + named + struct.pack(">I", isal_zlib.crc32(named))
 
 
-def _strip(row: tuple[Cell, ...]) -> bytes:
-    """One row of cells as PNG scanlines."""
-    inks, papers, masks, last, left = [], [], [], None, ""
+def _strip(row: tuple[Cell, ...], missing: set[str]) -> bytes:
+    """One row of cells as PNG scanlines. It adds to `missing`."""
+    inks, papers, masks, emoji, last, left = [], [], list[bytes](), [], None, ""
     for cell, (following, _) in zip(row, [*row[1:], Cell()], strict=True):
         text, style = cell
         if style is not last:
@@ -51,9 +54,14 @@ def _strip(row: tuple[Cell, ...]) -> bytes:
             masks.append(glyphs.BLANK)
         elif text:
             left = cell.glyph if style.line_drawing else text
-            masks.append(glyphs.halves(left, not following, look)[0])
+            half, _, overlay, is_missing = glyphs.glyph(left, not following, look)
+            if overlay:
+                emoji.append((len(masks) * WIDTH, overlay))
+            elif is_missing:
+                missing.add(left[0])
+            masks.append(half)
         else:
-            masks.append(glyphs.halves(left or " ", True, look)[1])
+            masks.append(glyphs.glyph(left or " ", True, look).right)
     size = (len(row) * WIDTH, HEIGHT)
     mask = Image.frombytes("L", size[::-1], b"".join(masks)).transpose(Image.Transpose.TRANSPOSE)
     picture, colors = (
@@ -61,6 +69,8 @@ def _strip(row: tuple[Cell, ...]) -> bytes:
         for layer in (papers, inks)
     )
     picture.paste(colors, mask=mask)
+    for x, overlay in emoji:
+        picture.paste(overlay, (x, 0), overlay)
     # A stride one byte too long leaves a zero after each line, which is the next line's filter type.
     return b"\0" + picture.tobytes("raw", "RGB", size[0] * 3 + 1)[:-1]
 

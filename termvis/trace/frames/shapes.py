@@ -1,4 +1,7 @@
-"""The characters that must meet their neighbours. No font fills a cell to the pixel, so they are drawn here."""
+"""The characters that must meet their neighbours. No font fills a cell to the pixel, so they are drawn here.
+
+So are a few marks that agents show all the time, and that most systems have only as emoji or not at all.
+"""
 
 import re
 import unicodedata
@@ -50,9 +53,28 @@ def draw(char: str) -> Image.Image | None:
     elif char in _POWERLINE:
         base, tip = _POWERLINE[char]
         pen.polygon([(base, 0), (tip, _Y - 1), (tip, _Y), (base, HEIGHT - 1)], 255)
+    elif char == "⎿":
+        pen.line([(_X, 0), (_X, HEIGHT - 5), (WIDTH, HEIGHT - 5)], 255)
+    elif char in "⏺⏵⏴⏸⏹":
+        _button(mask, char)
     elif char not in _SHADES:
         return None
     return mask
+
+
+def _button(mask: Image.Image, char: str) -> None:
+    """Drawn large and then shrunk, for smooth edges."""
+    large = Image.new("L", (70, 70))
+    pen = ImageDraw.Draw(large)
+    if char == "⏺":
+        pen.ellipse((0, 0, 69, 69), 255)
+    elif char in "⏵⏴":
+        base, tip = (10, 69) if char == "⏵" else (59, 0)
+        pen.polygon([(base, 0), (tip, 35), (base, 69)], 255)
+    else:
+        large.paste(255, (0, 0, 70, 70))
+        large.paste(255 * (char == "⏹"), (20, 0, 50, 70))
+    mask.paste(large.reduce(10), (1, _Y - 3))
 
 
 def _fill(mask: Image.Image, left: float, top: float, right: float, bottom: float) -> None:

@@ -33,7 +33,8 @@ _VARIABLES = {
 }
 
 
-def play(tape: Tape, recording: Recording) -> None:
+def play(tape: Tape, recording: Recording) -> set[str]:
+    """Returns the characters of its screenshots that no font has."""
     name, *arguments = tape.shell
     argv = [os.path.abspath(Host.find(tape.shell).path), *(arguments or _BARE.get(os.path.basename(name), []))]
     env = _VARIABLES | {"PS1": tape.prompt} | tape.env
@@ -56,6 +57,7 @@ def play(tape: Tape, recording: Recording) -> None:
                     hidden, typed_unseen = not hidden, []
                     (terminal.hide if hidden else terminal.show)()
         terminal.settle(SETTLE_S)
+        return terminal.missing
 
 
 def _check_cleared(terminal: Terminal, typed: list[str]) -> None:

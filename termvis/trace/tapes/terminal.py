@@ -55,6 +55,8 @@ class Terminal:
         if not shutil.which("tmux"):
             raise TermvisError(INSTALL_HINT)
         self.recording, self._order = recording, threading.Lock()
+        #: The characters of its screenshots that no font has.
+        self.missing: set[str] = set()
         self._folder = Path(tempfile.mkdtemp(prefix="termvis-", dir="/tmp"))  # a socket's path must be short
         nowhere, janitor = subprocess.DEVNULL, ["/bin/sh", "-c", _JANITOR, "sh", str(self._folder)]
         self._janitor = subprocess.Popen(
@@ -100,7 +102,9 @@ class Terminal:
         screen = snapshot.parse(self._run(*snapshot.commands(_PANE)))
         emulator = Emulator(*screen.size)
         emulator.feed(screen.output)
-        return Painter().png(emulator.cells())
+        picture = (painter := Painter()).png(emulator.cells())
+        self.missing |= painter.missing
+        return picture
 
     def expect(self, text: str, timeout_s: float, cancelled: threading.Event | None = None) -> None:
         """Waits for the text, also where it wraps. An empty one stands for any."""
