@@ -5,6 +5,7 @@ Hold `lock.locked` on their folder while one is opened, merged or set aside.
 
 import glob
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -90,6 +91,9 @@ def migrate_all(folder: str, key: bytes) -> None:
         for path in glob.glob(os.path.join(glob.escape(folder), "*.db")):
             with suppress(*FILE_ERRORS):
                 connect(path, Reducer(key)).close()
+        for kept in glob.glob(os.path.join(glob.escape(folder), "*.db.damaged-*")):
+            with suppress(OSError):
+                _mask_secrets(kept)
         with suppress(OSError):
             os.close(private(done, os.O_CREAT | os.O_WRONLY))
 
@@ -152,7 +156,18 @@ def set_aside(path: str, beside: str) -> str:
     for suffix in ("-wal", "-shm", ""):
         if os.path.exists(path + suffix):
             os.rename(path + suffix, kept + suffix)
+            _mask_secrets(kept + suffix)
     return kept
+
+
+def _mask_secrets(path: str) -> None:
+    """A damaged file cannot be migrated. Each byte keeps its place, for whoever tries to recover the rest."""
+    from termvis.data.redaction import secrets_in
+
+    with open(path, "r+b") as file:
+        for text in re.finditer(rb"[ -~]{8,}", file.read()):
+            for start, end in secrets_in(text[0].decode()):
+                os.pwrite(file.fileno(), b"*" * (end - start), text.start() + start)
 
 
 def remove_set_aside(path: str) -> None:

@@ -229,3 +229,14 @@ def test_version_1_keeps_opening(tmp_path):
         assert memory.problem is None
     with closing(sqlite3.connect(path)) as connection:
         assert connection.execute("PRAGMA user_version").fetchone() == (database.VERSION,)
+
+
+@pytest.mark.parametrize("suffix", ["", ".damaged-7"], ids=["found now", "set aside by an earlier release"])
+def test_a_damaged_file_keeps_all_but_its_secrets(memory, opened, suffix):
+    fail(memory, T0)
+    memory.close()
+    Path(memory.path + suffix).write_bytes(b"\xff\x00mysql --password=hunter2pass shop\x00\xfe")
+    Path(memory.path).with_name(f"version-{database.VERSION}").unlink(missing_ok=True)
+    opened().remember("anew", "semantic", T0)
+    kept = Path(memory.path + (suffix or ".damaged-1"))
+    assert kept.read_bytes() == b"\xff\x00mysql --password=*********** shop\x00\xfe"
