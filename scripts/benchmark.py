@@ -1,7 +1,6 @@
 """Time each feature through each interface, at the usual size and at ten times that.
 
-    .venv/bin/python scripts/benchmark.py [launch] [commands] [board] [rail] [python] [rpc] [mcp] [speech] [hosts]
-        [traces]
+    .venv/bin/python scripts/benchmark.py [PART ...]
 
 Inputs are drawn from a seed, which --seed changes. Figures are medians, unless they say otherwise.
 """
@@ -13,14 +12,28 @@ import sys
 import time
 from pathlib import Path
 
+import measuring
+from benchmark_hosts import hosts, rails
 from benchmark_soul import mcp, python, rpc, speech
 from benchmark_traces import traces
-from measuring import dice, hosts_in, median_ms, picture, private_server, rail_pids, report, timed, usage, words
+from benchmark_verdicts import logs, verdicts
+from measuring import (
+    dice,
+    hosts_in,
+    idle_cost,
+    median_ms,
+    picture,
+    private_server,
+    rail_pids,
+    report,
+    timed,
+    usage,
+    words,
+)
 
 from termvis.render.rail.rail import Rail
 from termvis.render.view import View
 from termvis.soul_bios import Engine, Kind, signal
-from tests.live.test_all_day import WORKING, dialog
 from tests.recorded import Recording
 from tests.tmux_server import TERMVIS, TmuxServer, until
 
@@ -40,12 +53,13 @@ def launch(tmux: TmuxServer) -> None:
     (tmux.home / "host").write_text('echo UP; while read line; do eval "$line"; done')
     for launcher in ("", "termvis tmux -- "):
         starts = []
-        for _ in range(9):
+        for _ in range(7):
             tmux("select-window", "-t", pane := tmux.window(cols=140), ";", "kill-window", "-a", "-t", pane)
             until(lambda: not tmux.sidecar_pids())
             starts.append(until_shown(pane, f"{launcher}sh host", "UP", *["Soul Says"] * bool(launcher)))
         idle = idle_cost(tmux)[0]
-        tmux.type(pane, "for n in $(seq 240); do printf '\\r%d thinking' $n; sleep 0.1; done; echo SPU''N")
+        frames = round(measuring.idle_s * 10) + 15
+        tmux.type(pane, f"for n in $(seq {frames}); do printf '\\r%d thinking' $n; sleep 0.1; done; echo SPU''N")
         spinning = idle_cost(tmux)[0]
         until(lambda: terminal.shows("SPUN"))
         shown = [statistics.median(start[at] for start in starts) * 1000 for at in (0, -1)]
@@ -55,7 +69,7 @@ def launch(tmux: TmuxServer) -> None:
     # In turns, since one flood's time varies by more than the cost that we look for.
     (tmux.home / "flood").write_text("".join(f"\x1b[32m{words(3)}\x1b[m {words(10)}\n" for _ in range(5000)) * 105)
     floods = {tmux.window("sh", "host", cols=140): [], pane: []}
-    for flooded in [*floods] * 11:
+    for flooded in [*floods] * 5:
         tmux.type(flooded, "clear")  # or the redraw shows the last flood's end
         until(lambda it=flooded: "ENDED" not in tmux.screen(it))
         tmux("select-window", "-t", flooded)
@@ -73,14 +87,9 @@ def commands(tmux: TmuxServer) -> None:
     report("An empty Python start", timed(tmux, sys.executable, "-c", ""))
     for name in ("--help", "doctor", "settings", "life"):
         report(f"`{name}`", timed(tmux, TERMVIS, name))
-    tmux.attach()
     figures, recording = {}, Recording(dice.choice(["codex", "copilot", "claude"]) + "/tests-100x30")
-    for more, size in ((2, 1), (18, 10)):
-        host = hosts_in(tmux, more, "termvis", "run", "--")[0]
-        host.paint(dialog())
-        host.reaches("approval")
-        for name in (["status"], ["jump"], ["toggle", "-t", host.pane], ["explain", "-t", host.pane]):
-            figures.setdefault(f"`{name[0]}`, with 2 and 20 hosts", []).append(timed(tmux, TERMVIS, *name))
+    (host,) = hosts_in(tmux, 1, "termvis", "run", "--")
+    for size in (1, 10):
         result = {
             "hook_event_name": "PostToolUse",
             "tool_name": "Bash",
@@ -88,37 +97,16 @@ def commands(tmux: TmuxServer) -> None:
         }
         hook = timed(tmux, TERMVIS, "hook", "claude", pane=host.pane, payload=json.dumps(result).encode())
         figures.setdefault("`hook`, with 10 and 100 kB", []).append(hook)
-        render = timed(tmux, TERMVIS, "render", picture(tmux, size), runs=5)
+        render = timed(tmux, TERMVIS, "render", picture(tmux, size), runs=3)
         figures.setdefault("`render`, of 1 and 10 megapixels", []).append(render)
         replay = timed(tmux, TERMVIS, "replay", repeated(tmux, recording, size), runs=3)
         figures.setdefault("`replay`, of a host's turn with tests, once and ten times over", []).append(replay)
         (tmux.home / "flood").write_text("".join(f"{words(14)}\n" for _ in range(5000)) * 10 * size)
         for name in ("life", "record"):
-            through = timed(tmux, "sh", "-c", f"rm -rf *.rec; {TERMVIS} {name} -- cat flood >/dev/null", runs=3)
+            through = timed(tmux, "sh", "-c", f"rm -rf *.rec; {TERMVIS} {name} -- cat flood >/dev/null", runs=1)
             figures.setdefault(f"`{name} -- cat`, off a terminal, of 5 and 50 MB", []).append(through)
     for what, pair in figures.items():
         report(what, *pair)
-
-
-def board(tmux: TmuxServer) -> None:
-    terminal, figures = tmux.attach(140, 40), []
-    tmux.termvis("plugin", "load")
-
-    def open_and_close(keys: str) -> float:
-        terminal.forget()
-        began = time.perf_counter()
-        terminal.type(keys)
-        until(lambda: terminal.shows("READY"), every=0.001)
-        took = time.perf_counter() - began
-        terminal.type("q")
-        time.sleep(0.3)
-        return took * 1000
-
-    for more in (20, 80):
-        hosts_in(tmux, more)
-        figures.append([statistics.median(map(open_and_close, [keys] * 9)) for keys in ("termvis board\r", "\x02G")])
-    report("`board` until it shows 20 and 100 hosts", figures[0][0], figures[1][0])
-    report("The same in its popup, from the key", figures[0][1], figures[1][1])
 
 
 def repeated(tmux: TmuxServer, recording: Recording, times: int) -> Path:
@@ -142,56 +130,22 @@ def rail(_: TmuxServer) -> None:
     report("Rail: a new view", figures[0][1], figures[1][1])
 
 
-def idle_cost(tmux: TmuxServer, seconds: float = 20) -> tuple[float, float]:
-    time.sleep(3)
-    pids = tmux.sidecar_pids() + rail_pids(tmux)
-    before = usage(*pids).cpu_s, usage(tmux.pid).cpu_s
-    time.sleep(seconds)
-    return (usage(*pids).cpu_s - before[0]) / seconds * 100, (usage(tmux.pid).cpu_s - before[1]) / seconds * 100
-
-
-def hosts(tmux: TmuxServer) -> None:
-    tmux.attach()
-    tmux.termvis("plugin", "load")
-    started = hosts_in(tmux, 20)
-    report("20 idle hosts, polled: our CPU, and tmux's", *idle_cost(tmux), unit="%")
-    for host in started:
-        tmux.termvis("toggle", "-t", host.pane)
-    report("20 idle hosts, piped, rails out of sight: our CPU, and tmux's", *idle_cost(tmux), unit="%")
-    report(
-        "Their memory (PSS): the sidecar's, and each rail's",
-        usage(*tmux.sidecar_pids()).pss_mb,
-        usage(*rail_pids(tmux)).pss_mb / 20,
-        unit="MB",
-    )
-    for host in started[:5]:
-        frames = [f"\x1b[H\x1b[J● {words(300)}\n{WORKING}".replace("\n", "\r\n") for _ in range(900)]
-        host.order("play", [(at / 10, frame) for at, frame in enumerate(frames)])
-    delays = []
-    for _ in range(60):
-        host = dice.choice(started[5:])
-        host.paint(WORKING)
-        host.reaches("working")
-        time.sleep(dice.uniform(0, 0.4))
-        began = time.perf_counter()
-        host.paint(dialog(words(3)))
-        until(lambda host=host: host.state == "approval", every=0.005)
-        delays.append((time.perf_counter() - began) * 1000)
-    report(
-        "20 piped hosts, five streaming: a dialog is noticed, median and p95",
-        statistics.median(delays),
-        sorted(delays)[56],
-    )
-
+PARTS = (launch, commands, rail, rails, hosts, verdicts, logs, python, rpc, mcp, speech, traces)
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (launch, commands, board, rail, python, rpc, mcp, speech, hosts, traces)}
+    parts = {part.__name__: part for part in PARTS}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("parts", nargs="*", default=list(parts), metavar="PART", help=", ".join(parts))
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=measuring.idle_s, help="over which a share of CPU is taken")
     arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - parts.keys():
+        parser.error(f"there is no part {unknown.pop()!r}; choose from {', '.join(parts)}")
     dice.seed(arguments.seed)
+    measuring.idle_s = arguments.seconds
     print("| | Usual | Ten times, or as stated |\n|---|---|---|")
     for name in arguments.parts:
+        began = time.monotonic()
         with private_server() as server:
             parts[name](server)
+        print(f"({name} took {time.monotonic() - began:.0f} s)", file=sys.stderr)

@@ -20,6 +20,8 @@ from tests.live.test_all_day import IDLE
 from tests.tmux_server import TmuxServer
 
 dice = random.Random(1)
+#: A share of CPU is taken over this many seconds.
+idle_s = 10.0
 
 
 class Usage(NamedTuple):
@@ -45,16 +47,27 @@ def usage(*pids: int) -> Usage:
     cpu = pss = heap = files = 0
     for pid in pids:
         with suppress(OSError, IndexError):  # it has just ended
-            cpu += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+            children = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]
+            cpu += sum(map(int, children)) / os.sysconf("SC_CLK_TCK")
+            cpu += time.clock_gettime(~pid << 3 | 2)  # as clock_getcpuclockid(3) gives it; /proc counts in 10 ms
             memory = Path(f"/proc/{pid}/smaps_rollup").read_text()
             pss += int(memory.split("Pss:")[1].split()[0])
             heap += int(memory.split("Anonymous:")[1].split()[0])
             files += len(os.listdir(f"/proc/{pid}/fd"))
-    return Usage(cpu / os.sysconf("SC_CLK_TCK"), pss / 1024, heap / 1024, files)
+    return Usage(cpu, pss / 1024, heap / 1024, files)
 
 
 def rail_pids(tmux: TmuxServer) -> list[int]:
     return [int(pid) for rail in tmux.rails() if (pid := tmux.format(rail, "#{pane_pid}"))]
+
+
+def idle_cost(tmux: TmuxServer) -> tuple[float, float]:
+    """In percent of a core: ours, and tmux's."""
+    time.sleep(1.5)
+    pids = tmux.sidecar_pids() + rail_pids(tmux)
+    before = usage(*pids).cpu_s, usage(tmux.pid).cpu_s
+    time.sleep(idle_s)
+    return (usage(*pids).cpu_s - before[0]) / idle_s * 100, (usage(tmux.pid).cpu_s - before[1]) / idle_s * 100
 
 
 def words(count: int) -> str:
