@@ -19,6 +19,11 @@ def test_the_python_examples_run(name, tmux, tmp_path):
     subprocess.run([sys.executable, "-c", EXAMPLES[name]], env=tmux.inside, cwd=tmp_path, check=True, timeout=60)
 
 
+def test_the_readme_lists_every_page():
+    manual = PAGES[0].read_text("utf-8").partition("## Manual")[2]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in manual] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"))
