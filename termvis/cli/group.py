@@ -39,6 +39,7 @@ SECTIONS = {
         "layout-demo": "Show every layout, emotion and theme.",
     },
     "Connect": {
+        "remote": "List the hosts of other machines here.",
         "adapter": "Print or install a host's hooks and MCP server.",
         "mcp": "Serve MCP, for a host.",
         "sidecar": "Serve JSON-RPC, for programs.",

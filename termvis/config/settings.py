@@ -24,6 +24,7 @@ Align = Annotated[str, Limits(pattern=r"^(top|mid|bottom),(left|mid|right)$")]
 Scale = Literal["max"] | Annotated[float, Limits(gt=0, le=100)]
 Variable = Annotated[str, Limits(max_length=64, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Url = Annotated[str, Limits(max_length=500, pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+MAX_REMOTES = 50
 _PLACEMENT = Placement()
 
 
@@ -259,6 +260,24 @@ class Security(Section):
 
 
 @dataclass(frozen=True)
+class Remote(Section):
+    name: Annotated[str, Limits(pattern=r"^\w[\w.@-]{0,59}$")]
+    """What the lists call it."""
+    command: tuple[Path, ...] = ()
+    """The words that run a program there, such as `["docker", "exec", "-i", "box"]`. By default, `ssh NAME`."""
+    program: Annotated[str, Limits(max_length=500, pattern=r"^[\w./~][\w./~+@-]*$")] = "termvis"
+    """Where termvis is there."""
+
+
+def _few_and_distinct(remotes: tuple[Remote, ...]) -> tuple[Remote, ...]:
+    if len(remotes) > MAX_REMOTES:
+        raise ValueError(f"there are more than the limit of {MAX_REMOTES}")
+    if len({one.name.lower() for one in remotes}) < len(remotes):
+        raise ValueError("two have the same name; rename one")
+    return remotes
+
+
+@dataclass(frozen=True)
 class Settings(Section):
     """termvis's configuration."""
 
@@ -277,6 +296,8 @@ class Settings(Section):
     cognition: Cognition = field(default_factory=Cognition)
     memory: Memory = field(default_factory=Memory)
     security: Security = field(default_factory=Security)
+    remotes: Annotated[tuple[Remote, ...], wire.Check(_few_and_distinct)] = ()
+    """Other machines whose hosts are listed here, each with a `name`. `termvis remote add` writes them."""
 
 
 def from_json(values: wire.Json) -> Settings:

@@ -55,13 +55,20 @@ class Client:
                     raise
                 time.sleep(0.02)
 
-    def call(self, method: str, params: dict[str, Any] | None = None) -> Any:
-        self._calls += 1
-        request = {"jsonrpc": "2.0", "id": self._calls, "method": method, "params": params or {}}
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
+    def tell(self, method: str, params: dict[str, Any] | None = None, **more: int) -> None:
+        """A call that gets no answer."""
+        request = {"jsonrpc": "2.0", **more, "method": method, "params": params or {}}
         try:
             self._socket.sendall(json.dumps(request).encode() + b"\n")
         except OSError:
             raise DisconnectedError from None
+
+    def call(self, method: str, params: dict[str, Any] | None = None) -> Any:
+        self._calls += 1
+        self.tell(method, params, id=self._calls)
         while (reply := next((message for message in self._messages if "id" in message), None)) is None:
             self._receive()
         self._messages.remove(reply)

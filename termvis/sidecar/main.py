@@ -18,8 +18,10 @@ import signal
 from contextlib import suppress
 
 import termvis
+from termvis.errors import TermvisError
 from termvis.panes.release import release_server
 from termvis.panes.tmux import Tmux, TmuxError
+from termvis.sidecar import servers
 from termvis.sidecar.address import INLET, RPC, address, ensure_running
 from termvis.sidecar.api import raw_socket
 from termvis.sidecar.api.pane_methods import PaneMethods
@@ -40,7 +42,7 @@ log = logging.getLogger(__name__)
 
 class Sidecar:
     def __init__(self, tmux: Tmux) -> None:
-        self._tmux, self._service = tmux, Service("/")
+        self._tmux, self._service = tmux, Service("/", tmux)
         souls, configurer = self._service.souls, self._service.configurer
         self._watcher = Watcher(tmux, souls, configurer.profiles, Clock())
         configurer.on_reload = self._on_reload
@@ -50,6 +52,7 @@ class Sidecar:
         self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
         self._installed = _installation()
         self._sockets: dict[str, os.stat_result] = {}
+        self._remotes: asyncio.Task[None] | None = None
 
     async def run(self) -> int:
         """Returns the exit status."""
@@ -57,6 +60,7 @@ class Sidecar:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
         pipes, server = private_socket(address(self._tmux, INLET)), await self._service.listen(address(self._tmux, RPC))
         self._sockets = {kind: os.stat(address(self._tmux, kind)) for kind in (RPC, INLET)}
+        entering = asyncio.create_task(asyncio.to_thread(self._enter_register))
         keeping = asyncio.create_task(self._keep_house())
         jobs = (
             self._watcher.run(),
@@ -66,6 +70,9 @@ class Sidecar:
         )
         done, running = await asyncio.wait([keeping, *map(asyncio.create_task, jobs)], return_when="FIRST_COMPLETED")
         self._stop_listening()
+        await entering
+        if not (is_followed := keeping in done and keeping.result()):
+            servers.leave(self._tmux)
         server.close()
         self._service.close()
         for task in running:
@@ -74,7 +81,7 @@ class Sidecar:
         for task in done:
             with suppress(TmuxError):  # the server has gone
                 task.result()
-        if keeping in done and keeping.result():
+        if is_followed:
             if _is_supervised():
                 return RESTART
             ensure_running(self._tmux)
@@ -86,6 +93,19 @@ class Sidecar:
     def _on_reload(self) -> None:
         self._notices.release()
         self._watcher.follow_settings()
+        if self._service.souls.user_settings.remotes and not self._remotes:
+            from termvis.sidecar.notices.remote_hosts import RemoteHosts
+
+            self._remotes = asyncio.create_task(RemoteHosts(self._watcher, self._notices.delivery).run())
+        elif self._remotes and not self._service.souls.user_settings.remotes:
+            self._remotes.cancel()
+            self._remotes = None
+
+    def _enter_register(self) -> None:
+        try:
+            servers.enter(self._tmux)
+        except (TermvisError, OSError) as error:
+            log.warning("no other tmux server will list our hosts: %s", error)
 
     async def _keep_house(self) -> bool:
         """Returns when it is time to stop: whether another sidecar should follow."""
@@ -98,7 +118,8 @@ class Sidecar:
             if _installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
                 return _installation() is not None
-            is_idle = not (self._service.clients or self._watcher.is_busy or self._notices.delivery.is_busy)
+            is_wanted = self._service.clients or self._remotes
+            is_idle = not (is_wanted or self._watcher.is_busy or self._notices.delivery.is_busy)
             if was_idle and is_idle:
                 # A launcher registers its host and then looks for us. So we vanish first, and then look for hosts.
                 self._stop_listening()

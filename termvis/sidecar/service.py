@@ -13,6 +13,7 @@ from typing import Any
 
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
+from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import is_listening
 from termvis.sidecar.api import rpc, signal_log
 from termvis.sidecar.api.event_files import EventFiles
@@ -28,9 +29,9 @@ COLLECT_EVERY_S = 20.0
 
 
 class Service:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, tmux: Tmux | None = None) -> None:
         self.souls = Souls(time.time)
-        self.sessions, self.configurer = Sessions(self.souls, folder), SettingsReloader(self.souls)
+        self.sessions, self.configurer = Sessions(self.souls, folder, tmux), SettingsReloader(self.souls)
         self.methods: dict[str, rpc.Method] = {"ping": _ping}
         self.clients = 0
         self._loading = asyncio.Lock()

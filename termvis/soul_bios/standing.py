@@ -18,6 +18,8 @@ class Standing(Enum):
     WORKING = "►"
 
 
+#: The mark of a server that cannot be reached, and of its hosts, which have no standing.
+OUT_OF_REACH = "⊘"
 _OF_VERDICT = {
     **dict.fromkeys((Verdict.CRASHED, Verdict.ERROR, Verdict.FAILING, Verdict.WEAKENED), Standing.BAD),
     **dict.fromkeys((Verdict.UNCHECKED, Verdict.UNKNOWN), Standing.UNCHECKED),
@@ -39,6 +41,17 @@ def standing(host: HostContext) -> Standing:
     if host.state is State.WORKING and judged is not Standing.LIMITED:
         return Standing.WORKING
     return Standing.ASKS if Flag.ASKS in host.flags and judged is not Standing.BAD else judged
+
+
+def marked_standing(host: HostContext, is_unseen: bool) -> Standing | None:
+    """A result has a mark until the user has seen it."""
+    stands = standing(host)
+    is_live = stands in (Standing.NEEDS_YOU, Standing.WORKING, Standing.LIMITED)
+    return stands if is_live or (is_unseen and not host.is_finishing) else None
+
+
+def wants_user(marked: Standing | None, is_unseen: bool) -> bool:
+    return marked not in (None, Standing.WORKING) and (marked is not Standing.LIMITED or is_unseen)
 
 
 def rules_out_good_news(host: HostContext) -> bool:

@@ -19,10 +19,15 @@ class BoardActions:
         self.is_popup = bool(client_name or (os.environ.get("TMUX") and not os.environ.get("TMUX_PANE")))
 
     def jump(self, pane: str) -> None:
+        if not pane.startswith("%"):
+            from termvis.cli.follow.jump_elsewhere import jump_to
+
+            return jump_to(self._tmux, pane, self._client_name)
         survey = Survey.take(self._tmux)
         if pane not in survey.panes:
             raise TermvisError(f"pane {pane} has closed")
         self._tmux.run(*go_to(survey, pane, find_client(self._tmux, survey, self._client_name)))
+        return None
 
     def diff(self, pane: str) -> None:
         """On this terminal, since tmux cannot open one popup over another."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 import click
 
 from termvis.cli import parameters
+from termvis.cli.follow.all_hosts import is_elsewhere
 from termvis.cli.target import choose_host
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
@@ -24,12 +25,9 @@ def command(target: str | None) -> None:
     """Show what a host's latest turn has changed, committed or not, as a unified diff.
 
     On a terminal it opens in your pager: GIT_PAGER, core.pager of your global git configuration, PAGER, or less.
-    Secrets are redacted, so it is for reading and not for `git apply`.
+    Secrets are redacted, so it is for reading and not for `git apply`. `-t box:%3` names a host of another server.
     """
-    tmux = Tmux.current()
-    pane = choose_host(tmux, target, watch=False)
-    with Client.of(tmux) as client:
-        diff = client.call("host.diff", {"pane": pane})
+    diff = _diff_elsewhere(target) if target and is_elsewhere(target) else _diff_here(target)
     text = "".join(f"{line}\n" for line in _lines(diff["files"]))
     text = click.unstyle(text) if os.environ.get("NO_COLOR") else text
     notes = "".join(f"{note}\n" for note in diff["notes"])
@@ -38,6 +36,20 @@ def command(target: str | None) -> None:
     else:
         click.echo(text, nl=False)
         click.echo(notes, nl=False, err=True)
+
+
+def _diff_here(target: str | None) -> Json:
+    tmux = Tmux.current()
+    pane = choose_host(tmux, target, watch=False)
+    with Client.of(tmux) as client:
+        return dict(client.call("host.diff", {"pane": pane}))
+
+
+def _diff_elsewhere(target: str) -> Json:
+    from termvis.cli.follow import hub_client
+
+    row = hub_client.locate(target)
+    return hub_client.ask("host.diff", serverId=row["serverId"], pane=row["pane"])
 
 
 def _lines(files: list[Json]) -> Iterator[str]:

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
+from termvis.cli.follow.all_hosts import AllHosts
 from termvis.cli.follow.board_actions import BoardActions
 from termvis.config.load import load
 from termvis.config.settings import from_json
@@ -15,8 +16,6 @@ from termvis.panes.tmux import Tmux
 from termvis.render.board import entries, keys
 from termvis.render.board.board import Board
 from termvis.render.terminal.tty import Terminal
-from termvis.sidecar.client import Client
-from termvis.sidecar.subscription import Subscription
 
 #: A click waits this long for a second one, which would otherwise land on the host's own dialog.
 DOUBLE_CLICK_S = 0.25
@@ -24,7 +23,7 @@ DOUBLE_CLICK_S = 0.25
 
 def show(plain: bool = False, client_name: str | None = None) -> None:
     tmux, settings = Tmux.current(), from_json(load("/", checker=None).values)
-    feed, actions = Subscription(tmux, "host.subscribe", {}, Client.of(tmux)), BoardActions(tmux, client_name)
+    feed, actions = AllHosts(tmux), BoardActions(tmux, client_name)
     is_dumb = os.environ.get("TERM") == "dumb" or not sys.stdout.isatty()
     with suppress(EOFError):  # the terminal or the tmux server has gone
         if plain or is_dumb or settings.accessibility.screen_reader_mode:
@@ -37,20 +36,22 @@ def show(plain: bool = False, client_name: str | None = None) -> None:
     return None
 
 
-def _until_diff(board: Board, feed: Subscription, actions: BoardActions) -> str | None:
+def _until_diff(board: Board, feed: AllHosts, actions: BoardActions) -> str | None:
     """Returns the host whose diff needs the terminal, or None to close."""
     with Terminal() as terminal:
         board.invalidate()
         rest: float | None = 0.0
         while True:
-            news = [params["hosts"] for method, params in feed.wait(rest, *terminal.fds) if method == "hosts"]
+            news = feed.wait(rest, *terminal.fds)
             typed, resized = terminal.events()
             order, chosen = keys.press(board, typed), board.selection.selected  # on the rows that the user saw
             if order == "close":
                 return None
-            if order == "diff" and chosen:
+            if order == "diff" and chosen and chosen.old:
+                board.problem = board.say("board.isUnreachable", server=chosen.server)
+            elif order == "diff" and chosen:
                 return chosen.pane
-            if order and chosen and _jump(board, terminal, actions, chosen.pane, order == "click"):
+            elif order and chosen and _jump(board, terminal, actions, chosen.pane, order == "click"):
                 return None
             if news or feed.is_lost:
                 board.selection.update(entries.from_rows(news[-1]) if news else None)

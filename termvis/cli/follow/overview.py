@@ -13,6 +13,10 @@ from termvis.sidecar.address import RPC, address, is_listening
 from termvis.sidecar.client import Client
 
 Row = dict[str, Any]
+_HEAD = [
+    "SERVER", "PANE", "WINDOW", "PROJECT", "HOST", "STATE", "FOR", "VERDICT", "UNSEEN", "MOOD", "CALLS", "TOKENS",
+    "DETAIL",
+]  # fmt: skip
 
 
 def ask(tmux: Tmux, method: str) -> Any:
@@ -23,37 +27,21 @@ def ask(tmux: Tmux, method: str) -> Any:
         return client.call(method)
 
 
-def status(as_json: bool) -> None:
+def status(as_json: bool, everywhere: bool = False) -> None:
+    tmux: Tmux | None
     try:
         rows = ask(tmux := Tmux.current(), "host.list") or []
         has_plugin = not (rows or as_json) and Survey.take(tmux).plugin_loaded
     except NoServerError:
-        rows, has_plugin = [], False
+        tmux, rows, has_plugin = None, [], False
+    rows = _with_others(tmux, rows) if everywhere else rows
     if as_json:
         print(json.dumps(rows))
         return
     if remembered.recall().get("muted"):
         print("Notices are off; `termvis mute off` turns them on.", file=sys.stderr)
     if rows:
-        head = [
-            "PANE",
-            "WINDOW",
-            "PROJECT",
-            "HOST",
-            "STATE",
-            "FOR",
-            "VERDICT",
-            "UNSEEN",
-            "MOOD",
-            "CALLS",
-            "TOKENS",
-            "DETAIL",
-        ]
-        cells = [
-            [row["pane"], *_cells(row), _verdict(row), "yes" * row["unseen"], row["mood"], *_usage(row), _detail(row)]
-            for row in rows
-        ]
-        print("\n".join(_table([head, *cells], headings=1)))
+        print("\n".join(table([_HEAD, *map(_line, rows)], headings=1)))
     elif has_plugin:
         print("No host is being watched. The plugin is loaded, so start one in any pane as you always do.")
     else:
@@ -61,11 +49,32 @@ def status(as_json: bool) -> None:
 
 
 def jump(client_name: str | None = None) -> None:
-    tmux = Tmux.current()
+    from termvis.cli.follow.all_hosts import has_others
+
+    if has_others(tmux := Tmux.current()):
+        from termvis.cli.follow.jump_elsewhere import jump_to_next
+
+        return jump_to_next(tmux, client_name)
     if not (pane := (ask(tmux, "host.next") or {}).get("pane")):
         raise TermvisError("no host needs you")
     survey = Survey.take(tmux)
     tmux.run(*go_to(survey, pane, find_client(tmux, survey, client_name)))
+    return None
+
+
+def _with_others(tmux: Tmux | None, rows: list[Row]) -> list[Row]:
+    from termvis.cli.follow import all_hosts, hub_client
+    from termvis.config.load import load
+
+    for error in load("/").errors:  # it also takes in an edit that no sidecar has seen
+        print(f"termvis: {error}", file=sys.stderr)
+    listing = hub_client.listing(fresh=True) if all_hosts.has_others(tmux) else hub_client.Listing([], [], [])
+    return hub_client.Here(tmux).join(rows, listing)
+
+
+def _line(row: Row) -> list[str]:
+    where = [row.get("server", ""), row["pane"] or ""]
+    return [*where, *_cells(row), _verdict(row), "yes" * row["unseen"], row["mood"], *_usage(row), _detail(row)]
 
 
 def _cells(row: Row) -> list[str]:
@@ -75,6 +84,8 @@ def _cells(row: Row) -> list[str]:
 
 
 def _verdict(row: Row) -> str:
+    if row.get("isOld") and row["pane"]:
+        return f"old (was {row['lastVerdict'] or row['lastState']})"
     flags = f"({', '.join(row['flags'])})" if row["flags"] else ""
     return " ".join(filter(None, [row["verdict"], flags]))
 
@@ -89,7 +100,7 @@ def _usage(row: Row) -> list[str]:
     return [str(row.get(key) or "") for key in ("calls", "tokens")]
 
 
-def _table(rows: list[list[str]], headings: int = 0) -> list[str]:
+def table(rows: list[list[str]], headings: int = 0) -> list[str]:
     """Aligned, and without the columns that have nothing but a heading."""
     from rich.cells import cell_len
 

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterable
 
+from termvis.cli.follow.all_hosts import AllHosts
 from termvis.cli.follow.board_actions import BoardActions
 from termvis.config.settings import Settings
 from termvis.errors import TermvisError
@@ -14,14 +15,13 @@ from termvis.render.board import entries
 from termvis.render.board.plain import PlainBoard
 from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
-from termvis.sidecar.subscription import Subscription
 
 
-def converse(feed: Subscription, actions: BoardActions, settings: Settings) -> None:
+def converse(feed: AllHosts, actions: BoardActions, settings: Settings) -> None:
     """Lists the hosts. On a terminal it then tells of each change, until the user closes it."""
     say = Phrases(words(settings.ui.language))
     board, was_lost = PlainBoard(say), False
-    _take_news(board, feed, 0.0)
+    board.update(entries.from_rows(feed.first()), time.time())
     _print(board.listing(time.time()))
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return
@@ -39,8 +39,8 @@ def converse(feed: Subscription, actions: BoardActions, settings: Settings) -> N
                 _print([say.sentence(str(error))])
 
 
-def _take_news(board: PlainBoard, feed: Subscription, timeout: float | None) -> list[str]:
-    news = [params["hosts"] for method, params in feed.wait(timeout, 0) if method == "hosts"]
+def _take_news(board: PlainBoard, feed: AllHosts, timeout: float | None) -> list[str]:
+    news = feed.wait(timeout, 0)
     return board.update(entries.from_rows(news[-1]), time.time()) if news else []
 
 
@@ -53,7 +53,7 @@ def _obey(typed: str, board: PlainBoard, actions: BoardActions, say: Phrases) ->
         _print(board.listing(time.time(), typed[1:]))
     elif not order or not (entry := board.entry(int(order[2]))):
         _print([say("board.plain.help")])
-    elif order[1] == "i":
+    elif order[1] == "i" or (order[1] == "d" and entry.old):
         _print(board.details(entry, time.time()))
     elif order[1] == "d":
         actions.diff(entry.pane)

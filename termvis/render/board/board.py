@@ -11,7 +11,6 @@ from termvis.render.palette import Palette
 from termvis.render.terminal.cells import Line, blank, centre, cut_start, fit, wrap
 from termvis.render.terminal.screen import Screen
 from termvis.render.words.phrases import text
-from termvis.render.words.standings import STYLES
 
 #: The box gets at least this many rows, or none if that would leave the list fewer than `_LEAST_LIST`.
 _LEAST_BOX, _LEAST_LIST = 8, 5
@@ -103,9 +102,8 @@ class Board:
         for in_words in range(len(groups), -1, -1):
             line: Line = ()
             for at, group in enumerate(groups):
-                style = STYLES[group.standing]
                 words = f" {group.words}" if at < in_words else str(len(group.entries))
-                line += blank(2) + ink(group.standing.value, f"{style} bold") + ink(words, style)
+                line += blank(2) + ink(group.mark, f"{group.style} bold") + ink(words, group.style)
             if len(line) <= width:
                 break
         return fit(line, max(0, width), name, keep=len(line) + 1)

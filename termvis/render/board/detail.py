@@ -36,7 +36,8 @@ def detail(entry: Entry, styles: Styles, say: Phrases, width: int, height: int, 
         body = _facts(facts, styles, say, inner, room - for_files)
         body += _files(changes, styles, say, inner, room - len(body)) if changes else []
     title = blank(1) + work(entry, styles) + blank(1)
-    where = ink(f" {text(entry.host.name)} · {text(entry.place)} ", "muted")
+    names = filter(None, map(text, (entry.host.name, "" if entry.is_here else entry.server, entry.place)))
+    where = ink(f" {' · '.join(names)} ", "muted")
     return [
         corners[0] + fit(title, width - 2, where, across[0]) + corners[1],
         *(down + blank(1) + fit(line, inner) + blank(1) + down for line in body),

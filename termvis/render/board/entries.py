@@ -12,8 +12,16 @@ from termvis.soul_bios.standing import Standing, standing
 _ORDER = list(Standing)
 
 
+class Old(NamedTuple):
+    """Of a host whose server is out of reach. It has no state and no verdict."""
+
+    problem: str  # empty while the first try goes on
+    state: State | None  # when last heard of; None in the row that stands for a whole server
+    verdict: Verdict | None  # never good news
+
+
 class Entry(NamedTuple):
-    pane: str
+    pane: str  # as `-t` takes it: %3, or box:%3 on another server
     place: str  # session and window: work:2
     project: str
     host: HostContext
@@ -22,6 +30,9 @@ class Entry(NamedTuple):
     counts: Mapping[str, int]  # of the pass
     hazard: str | None  # of the command that waits for approval
     flag_details: Mapping[str, str]
+    server: str = ""  # empty where there is only one
+    is_here: bool = True
+    old: Old | None = None
 
     @property
     def standing(self) -> Standing:
@@ -36,14 +47,15 @@ class Entry(NamedTuple):
 
 
 def from_rows(rows: Iterable[Json]) -> list[Entry]:
-    """Those that want the user, in the order of `jump`; then the rest by how they stand."""
-    return sorted(map(_entry, rows), key=lambda entry: (not entry.wants_user, _ORDER.index(entry.standing)))
+    """Those that want the user, in the order of `jump`; then the rest by how they stand, and the old ones last."""
+    return sorted(map(_entry, rows), key=lambda one: (bool(one.old), not one.wants_user, _ORDER.index(one.standing)))
 
 
 def _entry(row: Json) -> Entry:
+    old = _old(row) if row.get("isOld") else None
     host = HostContext(
         name=row["name"],
-        state=State(row["state"]),
+        state=State.IDLE if old else State(row["state"]),
         since=_instant(row["since"]),
         detail=row["detail"],
         verdict=row["verdict"] and Verdict(row["verdict"]),
@@ -54,9 +66,15 @@ def _entry(row: Json) -> Entry:
         lost=tuple(row["lost"]),
     )
     return Entry(
-        row["pane"], row["window"], row["project"], host, _review(row), row["wantsYou"], row["counts"], row["hazard"],
-        row["flagDetails"],
+        row.get("target") or row["pane"], row["window"], row["project"] or row.get("server", ""), host, _review(row),
+        row["wantsYou"], row["counts"], row["hazard"], row["flagDetails"], row.get("server", ""),
+        row.get("isHere", True), old,
     )  # fmt: skip
+
+
+def _old(row: Json) -> Old:
+    state = State(row["lastState"]) if row["pane"] else None
+    return Old(row["detail"], state, row["lastVerdict"] and Verdict(row["lastVerdict"]))
 
 
 def _review(row: Json) -> Review:

@@ -18,6 +18,7 @@ _WORDS_FROM = 50
 #: From these widths on, a host on one line has its name, its task and its figures.
 _NAME_FROM, _TASK_FROM, _FIGURES_FROM = 90, 110, 140
 _WIDEST_HOST, _LEAST_GIST, _MARK_CELLS, _GAP = 10, 16, 3, 2
+_WIDEST_SERVER = 16
 _QUIET = (Standing.NEUTRAL, Standing.WORKING)
 
 
@@ -35,6 +36,8 @@ class HostRows:
         has_twins = len(self._in_branch) < len(entries)
         self._names_width = min(width if has_twins else self._work_width, max(8, width // 4))
         self._host_width = min(_WIDEST_HOST, max(len(ink(text(entry.host.name), "muted")) for entry in entries))
+        servers = (len(ink(text(entry.server), "muted")) for entry in entries if not entry.is_here)
+        self._server_width = min(_WIDEST_SERVER, width // 6, max(servers, default=0))
         self._age_width = max(len(self._age(entry, styles)) for entry in entries)
         columns = zip(*(self._figures(entry, styles) for entry in entries), strict=True)
         self._figure_widths = [max(map(len, column)) for column in columns]
@@ -45,7 +48,7 @@ class HostRows:
     def _two_lines(self, entry: Entry, styles: Styles) -> list[Line]:
         """Whose work it is, and under that what there is to know of it."""
         ink, room = styles.ink, self._width - self._badge_width - _GAP
-        names, task = work(entry, styles), ink(text(entry.review.task), "text")
+        names, task = work(entry, styles), _task(entry, styles)
         if task:
             names = fit(names, min(self._work_width, room // 2)) + blank(_GAP) + task
         first = self._badge(entry, styles, self._badge_width) + blank(_GAP) + names
@@ -54,12 +57,16 @@ class HostRows:
         wanted = len(self._gist(entry, styles, room)) if entry.standing not in _QUIET else _LEAST_GIST
         figures = self._figure_columns(entry, styles, room - wanted)
         second += fit(self._gist(entry, styles, room - len(figures)), max(0, room - len(figures))) + figures
-        return [fit(first, self._width, blank(1) + self._age(entry, styles)), fit(second, self._width)]
+        right = self._server(entry, styles) + _flush_right(self._age(entry, styles), self._age_width + 1)
+        return [
+            fit(first, self._width, right if self._server_width else blank(1) + self._age(entry, styles)),
+            fit(second, self._width),
+        ]
 
     def _one_line(self, entry: Entry, styles: Styles) -> list[Line]:
         ink, width = styles.ink, self._width
         left = self._badge(entry, styles, _MARK_CELLS) + blank(_GAP if width >= _WORDS_FROM else 1)
-        names, task = work(entry, styles), ink(text(entry.review.task), "text")
+        names, task = work(entry, styles), _task(entry, styles)
         if width >= _TASK_FROM:
             left += fit(names, min(self._work_width, width // 5)) + blank(_GAP) + fit(task, width // 6)
         elif task and self._in_branch[entry.project, entry.review.branch] > 1:  # only their tasks tell these apart
@@ -70,8 +77,13 @@ class HostRows:
         right = self._figure_columns(entry, styles, width // 4) if width >= _FIGURES_FROM else ()
         if width >= _NAME_FROM:
             right += blank(_GAP) + fit(ink(text(entry.host.name), "muted"), self._host_width)
-        right += _flush_right(self._age(entry, styles), self._age_width + 1)
+        right += self._server(entry, styles) + _flush_right(self._age(entry, styles), self._age_width + 1)
         return [fit(left + self._gist(entry, styles, width - len(left) - len(right) - 1), width, right)]
+
+    def _server(self, entry: Entry, styles: Styles) -> Line:
+        """Blank for a host of our own, so that the others stand out."""
+        name = styles.ink("" if entry.is_here else text(entry.server), "muted" if entry.old else "accent")
+        return blank(_GAP) + fit(name, self._server_width) + blank(1) if self._server_width else ()
 
     def _label(self, entry: Entry) -> str:
         mark, word, _ = wording.headline(self._say, entry)
@@ -129,9 +141,15 @@ class HostRows:
 
 def work(entry: Entry, styles: Styles) -> Line:
     """The project and the branch."""
-    line = styles.ink(text(entry.project), "text bold")
+    line = styles.ink(text(entry.project), "muted" if entry.old else "text bold")
     branch = text(entry.review.branch)
-    return line + styles.ink(" · ", "muted") + styles.ink(branch, "accent") if branch else line
+    return (
+        line + styles.ink(" · ", "muted") + styles.ink(branch, "muted" if entry.old else "accent") if branch else line
+    )
+
+
+def _task(entry: Entry, styles: Styles) -> Line:
+    return styles.ink(text(entry.review.task), "muted" if entry.old else "text")
 
 
 def _flush_right(line: Line, width: int) -> Line:

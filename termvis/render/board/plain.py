@@ -51,6 +51,7 @@ class PlainBoard:
 
     def _name(self, number: int, entry: Entry) -> str:
         names = [str(number), text(entry.project), text(entry.review.branch), text(entry.host.name)]
+        names += [self._say("board.plain.on", server=text(entry.server))] * bool(entry.place and not entry.is_here)
         return self._say("list").join(filter(None, names))
 
     def _line(self, number: int, entry: Entry, now: float) -> str:

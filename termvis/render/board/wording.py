@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from termvis.data.text import cell_width
-from termvis.render.board.entries import Entry
+from termvis.render.board.entries import Entry, Old
 from termvis.render.figures import context_used
 from termvis.render.words import standings, verdicts
 from termvis.render.words.phrases import Phrases, text
 from termvis.render.words.sayings import time_of_day
 from termvis.render.words.standings import STYLES, Headline
 from termvis.soul_bios.context import Flag, State, Verdict
-from termvis.soul_bios.standing import Standing, of_verdict
+from termvis.soul_bios.standing import OUT_OF_REACH, Standing, of_verdict
 
 #: The flags that a headline does not already tell of, the gravest first.
 _WARNINGS = (Flag.DESTRUCTIVE, Flag.COLLISION, Flag.LOOP, Flag.UNFINISHED, Flag.CONTEXT)
@@ -28,13 +28,17 @@ class Fact(NamedTuple):
 class Group(NamedTuple):
     """The hosts that stand alike."""
 
-    standing: Standing
+    mark: str
+    style: str
     words: str  # with their number
     entries: list[Entry]
 
 
 def headline(say: Phrases, entry: Entry) -> Headline:
     """As on the host's rail, except that a false claim or a question takes the place of the verdict."""
+    if entry.old:
+        key = "connecting" if not entry.old.problem else "old" if entry.old.state else "unreachable"
+        return Headline(OUT_OF_REACH, say(f"board.{key}").upper(), "muted")
     stands = entry.standing
     if entry.is_contradicted or stands is Standing.ASKS:
         word = say("gist.contradicted" if entry.is_contradicted else "verdict.asks")
@@ -46,6 +50,10 @@ def headline(say: Phrases, entry: Entry) -> Headline:
 def gist(say: Phrases, entry: Entry, now: float) -> str:
     """The one thing to know beside the headline."""
     host, review = entry.host, entry.review
+    if entry.old:
+        unreachable = say("board.isUnreachable", server=text(entry.server))
+        last = _last(say, entry.old)
+        return say("clauses").join([unreachable, *filter(None, [last])]) if entry.old.state else text(entry.old.problem)
     if host.state.needs_user:
         return say.about(say(f"need.{host.state}"), text(host.detail))
     if entry.is_contradicted:
@@ -81,6 +89,11 @@ def tags(say: Phrases, entry: Entry) -> list[str]:
 def facts(say: Phrases, entry: Entry, now: float) -> Iterator[Fact]:
     """All that is known of one host but its files, with what matters most first."""
     host, review = entry.host, entry.review
+    if entry.old and entry.old.problem:
+        why = say.about(say("board.isUnreachable", server=text(entry.server)), text(entry.old.problem))
+        yield Fact("warning", why, "text bold")
+    if entry.old and (last := _last(say, entry.old)):
+        yield Fact("state", last, "muted")
     if host.state.needs_user:
         yield Fact(host.state, text(host.detail) or say("says.waits"), "text bold")
     if entry.hazard:
@@ -110,11 +123,16 @@ def facts(say: Phrases, entry: Entry, now: float) -> Iterator[Fact]:
 def groups(say: Phrases, entries: Iterable[Entry]) -> list[Group]:
     """The most urgent first. False claims are counted apart from other bad news."""
     found: dict[tuple[Standing, bool], list[Entry]] = {(one, lies): [] for one in Standing for lies in (True, False)}
+    old: list[Entry] = []
     for entry in entries:
-        found[entry.standing, entry.is_contradicted].append(entry)
-    return [
-        Group(stands, say(f"board.count.{'contradicted' if lies else stands.name.lower()}", n=len(alike)), alike)
+        (old if entry.old else found[entry.standing, entry.is_contradicted]).append(entry)
+    kinds = [
+        (stands.value, STYLES[stands], "contradicted" if lies else stands.name.lower(), alike)
         for (stands, lies), alike in found.items()
+    ]
+    return [
+        Group(mark, style, say(f"board.count.{key}", n=len(alike)), alike)
+        for mark, style, key, alike in [*kinds, (OUT_OF_REACH, "muted", "old", old)]
         if alike
     ]
 
@@ -123,9 +141,18 @@ def matches(say: Phrases, entry: Entry, wanted: str) -> bool:
     """Whether each word is somewhere in its names, task, state, verdict or flags, in English or as shown."""
     host, review = entry.host, entry.review
     known = [entry.project, review.branch, review.task, host.name, entry.place, entry.pane, host.state, host.verdict]
-    shown = [*known, *host.flags, headline(say, entry).word, *tags(say, entry)]
+    shown = [*known, entry.server, *host.flags, headline(say, entry).word, *tags(say, entry)]
     words = " ".join(filter(None, shown)).casefold()
     return all(word in words for word in wanted.casefold().split())
+
+
+def _last(say: Phrases, old: Old) -> str:
+    """Being at rest is not worth telling."""
+    if old.state and old.state.needs_user:
+        return say("board.lastSeen", what=say(f"need.{old.state}"))
+    if old.verdict or old.state is State.WORKING:
+        return say("board.lastSeen", what=say(f"verdict.{old.verdict}" if old.verdict else "state.working").lower())
+    return ""
 
 
 def _verdict(say: Phrases, entry: Entry) -> str:

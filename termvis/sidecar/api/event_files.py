@@ -5,8 +5,10 @@ import fcntl
 import json
 import logging
 import os
+import re
 import stat
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, BinaryIO
 from zlib import crc32
 
@@ -14,6 +16,9 @@ from termvis.data import untrusted
 from termvis.data.text import excerpt
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
+from termvis.panes import options
+from termvis.panes.tmux import Tmux, TmuxError
+from termvis.sidecar import servers
 from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import MAX_LINE
 from termvis.system import files, paths
@@ -65,13 +70,26 @@ class EventFiles:
                 await asyncio.sleep(
                     max(0.0, min(OWNER_FIRST_S, self._seen[session][2] / 1e9 + OWNER_FIRST_S - self._souls.clock()))
                 )
+            is_ambiguous = await self._is_ambiguous(session)
             while (lines := await asyncio.to_thread(take_lines, session, self._souls.clock())) is not None:
-                for line in filter(bytes.strip, lines):
+                for line in () if is_ambiguous else filter(bytes.strip, lines):
                     await self._take(session, line)
+
+    async def _is_ambiguous(self, session: str) -> bool:
+        """Whether it is a bare pane id, and another server has a host in a pane of that id too."""
+        tmux, is_news = self._sessions.tmux, self._souls.clock() - self._seen[session][2] / 1e9 <= STALE_S
+        if not (tmux and is_news and re.fullmatch(r"%\d+", session)):
+            return False
+        if is_shared := await asyncio.to_thread(_is_watched_elsewhere, session, tmux):
+            own = f"{session}@{tmux.pid}.jsonl"
+            self._complain(session, f"write to soul-events/{own}: another tmux server has a {session} too")
+        return is_shared
 
     def _is_ours(self, session: str) -> bool:
         souls = self._souls.by_id
-        return session in souls or any(soul.settings.life.soul.session == session for soul in souls.values())
+        return self._sessions.plain(session) in souls or any(
+            soul.settings.life.soul.session == session for soul in souls.values()
+        )
 
     async def _take(self, session: str, line: bytes) -> None:
         try:
@@ -85,12 +103,22 @@ class EventFiles:
                 method = "soul.configure" if row.get("type") == "soul.config" else "soul.event"
                 await self._call(method, row | {"sessionId": session, "cwd": None})
         except TermvisError as error:
-            complaint = f"skipped a line of soul-events/{excerpt(session)}.jsonl: {error}"
-            log.warning("%s", complaint)
-            for soul in self._souls.by_id.values():
-                if session in (soul.engine.session_id, soul.settings.life.soul.session):
-                    self._souls.complain(soul, complaint)
+            self._complain(session, f"skipped a line of soul-events/{excerpt(session)}.jsonl: {error}")
         await asyncio.sleep(0)
+
+    def _complain(self, session: str, complaint: str) -> None:
+        log.warning("%s", complaint)
+        for soul in self._souls.by_id.values():
+            if self._sessions.plain(session) in (soul.engine.session_id, soul.settings.life.soul.session):
+                self._souls.complain(soul, complaint)
+
+
+def _is_watched_elsewhere(pane: str, own: Tmux) -> bool:
+    for other in servers.running(but=own):
+        with suppress(TmuxError):  # it has no such pane, or has just gone
+            if other.run(["show-options", "-pqv", "-t", pane, options.HOST]).strip():
+                return True
+    return False
 
 
 def take_lines(session: str, now: float) -> list[bytes] | None:

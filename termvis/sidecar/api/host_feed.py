@@ -16,8 +16,10 @@ PAUSE_S = 0.25
 class HostFeed:
     """A state, a verdict or a host's end goes out at once, since `wait` must miss none. Other changes are gathered."""
 
-    def __init__(self, peer: Peer, watcher: Watcher, rows: Callable[[], list[Json]]) -> None:
-        self._peer, self._watcher, self._rows = peer, watcher, rows
+    def __init__(
+        self, peer: Peer, watcher: Watcher, listing: Callable[[], Json], also_made_of: Callable[[], object]
+    ) -> None:
+        self._peer, self._watcher, self._listing, self._also_made_of = peer, watcher, listing, also_made_of
         self._sent: object = None
         self._pause: asyncio.TimerHandle | None = None
         watcher.on_change.append(self._follow)
@@ -30,9 +32,10 @@ class HostFeed:
     def _follow(self, is_urgent: bool) -> None:
         if self._pause and not is_urgent:
             return
-        if (made_of := [host_list.made_of(watch) for watch in self._watcher.listed.values()]) != self._sent:
+        made_of = [host_list.made_of(watch) for watch in self._watcher.listed.values()], self._also_made_of()
+        if made_of != self._sent:
             self._sent = made_of
-            self._peer.notify("hosts", {"hosts": self._rows()})
+            self._peer.notify("hosts", self._listing())
             self._stop_timer()
             self._pause = asyncio.get_running_loop().call_later(PAUSE_S, self._resume)
 

@@ -1,6 +1,7 @@
 """The JSON-RPC methods that termvis's own commands use."""
 
 import asyncio
+from typing import TYPE_CHECKING
 
 from termvis.checks.shorten import command_excerpt
 from termvis.config.values import nested
@@ -23,6 +24,9 @@ from termvis.soul_bios.signals import SignalEvent
 from termvis.sources.work_tree.source import WorkTreeSource
 from termvis.system.processes import Processes
 
+if TYPE_CHECKING:  # a sidecar that is alone does without it
+    from termvis.sidecar.api.hub_listing import HubListing
+
 USER = Source("user", rank=0, is_exact=False)
 
 
@@ -32,6 +36,7 @@ class PaneMethods:
     def __init__(self, sessions: Sessions, watcher: Watcher) -> None:
         self._sessions, self._souls, self._watcher = sessions, sessions.souls, watcher
         self._tour = host_list.Tour()
+        self._arrivals = 0
 
     def table(self) -> dict[str, Method]:
         return {
@@ -43,6 +48,7 @@ class PaneMethods:
             "host.list": self.list_hosts,
             "host.locate": self.locate,
             "sidecar.hold": self.hold,
+            "sidecar.noteServer": self.note_server,
             "host.next": self.next_host,
             "host.subscribe": self.follow_hosts,
             "output.subscribe": self.follow_output,
@@ -102,9 +108,15 @@ class PaneMethods:
     async def history(self, _: Peer, params: Json) -> list[Json]:
         return [wire.encode(item) for item in (await self._watch(params)).soul.history]
 
-    async def list_hosts(self, _: Peer, params: Json) -> list[Json]:
+    async def list_hosts(self, _: Peer, params: Json) -> list[Json] | Json:
         await asyncio.gather(self._watcher.refresh(), *(watch.refresh() for watch in self._watcher.watches.values()))
-        return self._rows()
+        return self._for_hub().listing() if params.get("forHub") else self._rows()
+
+    async def note_server(self, _: Peer, params: Json) -> Json:
+        """Another server's sidecar has started. An open board learns of it from its next list."""
+        self._arrivals += 1
+        self._watcher.wake()
+        return {"ok": True}
 
     async def hold(self, _: Peer, params: Json) -> Json:
         """`termvis sidecar` lends its folder to the souls that have no pane."""
@@ -128,13 +140,20 @@ class PaneMethods:
         return {"pane": candidates[0].pane.id if candidates else None}
 
     async def next_host(self, _: Peer, params: Json) -> Json:
+        """With several servers, the caller names the hosts that are `wanting`, and those of others that are `seen`."""
         await self._watcher.refresh()
-        watch = self._tour.next(self._watcher.listed.values(), self._souls.survey)
-        return {"pane": watch and watch.pane.id}
+        survey, seen = self._souls.survey, _texts(params, "seen")
+        wanting = _texts(params, "wanting") or host_list.wanting(self._watcher.listed.values())
+        chosen = self._tour.next(wanting, lambda one: one in seen or survey.is_looked_at(one), bool(survey.clients))
+        return {"pane": chosen}
 
     async def follow_hosts(self, peer: Peer, params: Json) -> Json:
         await self._watcher.refresh()
-        HostFeed(peer, self._watcher, self._rows)
+        if params.get("forHub"):
+            for_hub = self._for_hub()
+            HostFeed(peer, self._watcher, for_hub.listing, for_hub.made_of)
+        else:
+            HostFeed(peer, self._watcher, lambda: {"hosts": self._rows()}, self._others)
         return {"ok": True}
 
     async def follow_views(self, peer: Peer, params: Json) -> Json:
@@ -162,6 +181,14 @@ class PaneMethods:
         peer.on_close.append(lambda: self._souls.listeners.remove(forward))
         return {"ok": True}
 
+    def _others(self) -> object:
+        return self._arrivals, self._souls.user_settings.remotes
+
+    def _for_hub(self) -> "HubListing":
+        from termvis.sidecar.api.hub_listing import HubListing
+
+        return HubListing(self._watcher, self._rows)
+
     def _rows(self) -> list[Json]:
         return [
             host_list.row(watch, self._souls.clock()) for watch in host_list.in_order(self._watcher.listed.values())
@@ -180,3 +207,10 @@ def _text(params: Json, key: str) -> str | None:
     if value is not None and not isinstance(value, str):
         raise TermvisError(f"{key} must be a string")
     return value
+
+
+def _texts(params: Json, key: str) -> list[str]:
+    values = params.get(key, [])
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise TermvisError(f"{key} must be a list of strings")
+    return values

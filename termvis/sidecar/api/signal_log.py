@@ -17,6 +17,7 @@ _writer = ThreadPoolExecutor(1)  # one, to keep the order; a thread, since a slo
 def line(soul: Soul, signal: SignalEvent) -> wire.Json:
     return wire.encode(signal) | {
         "pane": soul.pane,
+        "server": soul.engine.host.server,
         "sessionId": soul.engine.session_id,
         "verdict": soul.engine.host.verdict,
     }

@@ -1,7 +1,6 @@
 """Following every watched host, and sending its notices unless the user is looking at it."""
 
 import asyncio
-import time
 from typing import TYPE_CHECKING
 
 from termvis.checks.shorten import command_excerpt
@@ -16,8 +15,8 @@ if TYPE_CHECKING:  # the words are loaded with the first signal
     from termvis.render.words.phrases import Phrases
     from termvis.sidecar.notices.occasions import Occasions
 
-#: A limit that passes sooner than this is not worth a notice.
-LONG_LIMIT_S = 30.0
+#: A host behind a relay may be one that a remote lists too. The hub has told us so by then.
+TWIN_KNOWN_S = 0.4
 
 
 class Notices:
@@ -47,6 +46,8 @@ class Notices:
             self._follow_limit(soul, signal)
 
     def _follow_limit(self, soul: Soul, signal: SignalEvent) -> None:
+        from termvis.sidecar.notices.occasions import LONG_LIMIT_S
+
         is_limited = soul.engine.host.verdict is Verdict.LIMITED
         if is_limited and soul not in self._limits:
             limit = soul.assessment.review.limit
@@ -65,17 +66,23 @@ class Notices:
         return asyncio.get_running_loop().call_later(seconds, self._tell_limit, soul)
 
     def _tell_limit(self, soul: Soul) -> None:
-        self._limits[soul], say, limit = None, _phrases(soul), soul.assessment.review.limit
-        until = limit and limit.resets_at and time.strftime("%H:%M", time.localtime(limit.resets_at))
-        self._send(soul, Kind.HOST_VERDICT, say("notice.limitUntil", time=until) if until else say("verdict.limited"))
+        from termvis.sidecar.notices.occasions import limit_words
+
+        self._limits[soul], limit = None, soul.assessment.review.limit
+        self._send(soul, Kind.HOST_VERDICT, limit_words(_phrases(soul), limit.resets_at if limit else None))
 
     def _send(self, soul: Soul, event: str, words: str, is_whole: bool = False) -> None:
         if self._held is not None:
             self._held.append((soul, event, words, is_whole))
-            return
+        elif soul.place and self._souls.user_settings.remotes:
+            asyncio.get_running_loop().call_later(TWIN_KNOWN_S, self._deliver, soul, event, words, is_whole)
+        else:
+            self._deliver(soul, event, words, is_whole)
+
+    def _deliver(self, soul: Soul, event: str, words: str, is_whole: bool) -> None:
         survey, host = self._souls.survey, soul.engine.host
         pane = survey.panes.get(soul.pane or "")
-        if pane is None or self._souls.muted or survey.is_looked_at(pane.id):
+        if pane is None or self._souls.muted or survey.is_looked_at(pane.id) or pane.id in self._souls.elsewhere.twins:
             return
         sentence = words if is_whole else f"{soul.project} ({host.name}): {words}"
         variables = {

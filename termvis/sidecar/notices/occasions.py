@@ -1,6 +1,7 @@
 """What is worth a notice, and in what words. Each thing is told once."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from termvis.render.words import verdicts
@@ -11,6 +12,8 @@ from termvis.soul_bios.signals import Kind, SignalEvent
 
 #: A loop is shown from the third failure, and calls the user at this one.
 LOOP_CALLS_AT = 5
+#: A limit that passes sooner than this is not worth a notice.
+LONG_LIMIT_S = 30.0
 _DIALOGS = {Kind.APPROVAL_PENDING: "read.approval", Kind.QUESTION_PENDING: "read.question"}
 
 
@@ -40,7 +43,7 @@ class Occasions:
             yield Occasion(kind, say.about(say("read.host.error", host=host.name), detail), is_whole=True)
         elif kind == Kind.TURN_COMPLETE or (kind == Kind.HOST_VERDICT and self._is_alarming(host)):
             yield Occasion(kind, self._result(host, say))
-        for key, words in self._alarms(assessed, say):
+        for key, words in alarms(assessed.unapproved, assessed.flags, assessed.repeats, say):
             if key not in self._told_in_turn:
                 self._told_in_turn.add(key)
                 yield Occasion(Kind.HOST_FLAG, words)
@@ -58,11 +61,19 @@ class Occasions:
             return say("clauses").join([say("notice.nothingNew"), *clauses])
         return verdicts.summary(say, host) or say("signal.turn.complete")
 
-    def _alarms(self, assessed: Assessment, say: Phrases) -> Iterator[tuple[tuple[str, str], str]]:
-        """What cannot wait for the end of the turn."""
-        for command in assessed.unapproved:
-            yield (Flag.DESTRUCTIVE, command), say.about(say("notice.destructive"), command)
-        if collision := assessed.flags.get(Flag.COLLISION):
-            yield (Flag.COLLISION, ""), say.about(say("flag.collision"), collision)
-        if assessed.repeats >= LOOP_CALLS_AT:
-            yield (Flag.LOOP, ""), say.about(say("notice.loop", n=assessed.repeats), assessed.flags.get(Flag.LOOP, ""))
+
+def alarms(
+    unapproved: Iterable[str], flags: Mapping[Flag, str], repeats: int, say: Phrases
+) -> Iterator[tuple[tuple[str, str], str]]:
+    """What cannot wait for the end of the turn."""
+    for command in unapproved:
+        yield (Flag.DESTRUCTIVE, command), say.about(say("notice.destructive"), command)
+    if collision := flags.get(Flag.COLLISION):
+        yield (Flag.COLLISION, ""), say.about(say("flag.collision"), collision)
+    if repeats >= LOOP_CALLS_AT:
+        yield (Flag.LOOP, ""), say.about(say("notice.loop", n=repeats), flags.get(Flag.LOOP, ""))
+
+
+def limit_words(say: Phrases, resets_at: float | None) -> str:
+    until = resets_at and time.strftime("%H:%M", time.localtime(resets_at))
+    return say("notice.limitUntil", time=until) if until else say("verdict.limited")

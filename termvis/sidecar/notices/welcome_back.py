@@ -51,7 +51,7 @@ def summary(rows: Sequence[Json], settings: Settings, width: int) -> str:
     say = Phrases(words(settings.ui.language))
     groups = wording.groups(say, (entry for entry in entries.from_rows(rows) if entry.wants_user))
     for named in range(len(groups), -1, -1):
-        parts = [f"{group.standing.value} {group.words}" for group in groups]
+        parts = [f"{group.mark} {group.words}" for group in groups]
         for at, group in enumerate(groups[:named]):
             parts[at] += f" ({say('list').join(dict.fromkeys(entry.project for entry in group.entries))})"
         if cell_width(line := say.about(say("board.welcomeBack"), "  ".join(parts))) <= width:

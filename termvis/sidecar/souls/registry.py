@@ -47,7 +47,7 @@ class Souls:
         self.plugins = Plugins()
         self.remembered: Values = {}
         self._keys, self._memories = ProviderKeys(), Memories()
-        self.hosts = views.Hosts()
+        self.hosts, self.elsewhere = views.Hosts(), views.Elsewhere()
         self.settings_stale = asyncio.Event()
 
     @property

@@ -30,6 +30,13 @@ class Hosts(NamedTuple):
         return listed, max(0, self.total - 1 - len(listed))
 
 
+class Elsewhere(NamedTuple):
+    """What the hub has said of the remotes."""
+
+    marks: tuple[str, ...] = ()  # of their hosts, and of each that is out of reach
+    twins: tuple[str, ...] = ()  # our panes that show one of those hosts
+
+
 def project(soul: Soul) -> str:
     return label(soul.project)
 

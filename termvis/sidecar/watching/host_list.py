@@ -1,20 +1,20 @@
 """Every host on the server, in the order in which they deserve the user."""
 
 import heapq
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict
 from math import inf
 
 from termvis.data.review import Review
 from termvis.data.text import excerpt
 from termvis.data.wire import Json, iso
-from termvis.panes.survey import Survey
 from termvis.sidecar.souls import views
 from termvis.sidecar.watching.watch import Watch
 from termvis.soul_bios.context import State
-from termvis.soul_bios.standing import Standing, standing
+from termvis.soul_bios.standing import OUT_OF_REACH, Standing, marked_standing, standing, wants_user
 
 _ORDER = list(Standing)
+_MARKS = [*(stands.value for stands in Standing), OUT_OF_REACH]
 
 
 def in_order(watches: Iterable[Watch]) -> list[Watch]:
@@ -30,10 +30,7 @@ def in_order(watches: Iterable[Watch]) -> list[Watch]:
 
 
 def shown_standing(watch: Watch) -> Standing | None:
-    """A result has a mark until the user has seen it."""
-    stands = standing(watch.soul.engine.host)
-    is_live = stands in (Standing.NEEDS_YOU, Standing.WORKING, Standing.LIMITED)
-    return stands if is_live or (watch.unseen.has_result and not watch.soul.engine.host.is_finishing) else None
+    return marked_standing(watch.soul.engine.host, watch.unseen.has_result)
 
 
 def row(watch: Watch, now: float) -> Json:
@@ -105,8 +102,8 @@ def for_rails(watches: Collection[Watch]) -> views.Hosts:
     """The first few: those that want the user, then the rest by how they stand. No rail hears of a change below."""
 
     def rank(watch: Watch) -> tuple[bool, int, float]:
-        host, wants_user = watch.soul.engine.host, _wants_user(watch)
-        return not wants_user, _ORDER.index(standing(host)), (host.since or 0.0) if wants_user else 0.0
+        host, is_wanting = watch.soul.engine.host, _wants_user(watch)
+        return not is_wanting, _ORDER.index(standing(host)), (host.since or 0.0) if is_wanting else 0.0
 
     first = heapq.nsmallest(views.MOST_OTHERS + 1, watches, key=rank) if len(watches) > 1 else []
     listed = (views.other(one.soul, one.pane.id, one.pane.place, one.unseen.has_result) for one in first)
@@ -118,9 +115,14 @@ def tab_segment(watches: Iterable[Watch]) -> str:
     return next((stands.value for stands in Standing if stands in shown), "")
 
 
-def status_segment(watches: Iterable[Watch]) -> str:
-    shown = list(map(shown_standing, watches))
-    return " ".join(f"{stands.value}{shown.count(stands)}" for stands in Standing if stands in shown)
+def status_segment(watches: Iterable[Watch], elsewhere: views.Elsewhere) -> str:
+    shown = (shown_standing(watch) for watch in watches if watch.pane.id not in elsewhere.twins)
+    marks = [*(stands.value for stands in shown if stands), *elsewhere.marks]
+    return " ".join(f"{mark}{marks.count(mark)}" for mark in _MARKS if mark in marks)
+
+
+def wanting(watches: Iterable[Watch]) -> list[str]:
+    return [watch.pane.id for watch in in_order(watches) if _wants_user(watch)]
 
 
 class Tour:
@@ -129,18 +131,15 @@ class Tour:
     def __init__(self) -> None:
         self._visited: list[str] = []
 
-    def next(self, watches: Iterable[Watch], survey: Survey) -> Watch | None:
-        wanting = [watch for watch in in_order(watches) if _wants_user(watch)]
-        if self._visited and survey.clients and not survey.is_looked_at(self._visited[-1]):
+    def next(self, wanting: list[str], is_looked_at: Callable[[str], bool], has_client: bool) -> str | None:
+        if self._visited and has_client and not is_looked_at(self._visited[-1]):
             self._visited = []  # the user has gone elsewhere since
-        elsewhere = [watch for watch in wanting if not survey.is_looked_at(watch.pane.id)] or wanting
-        if not (fresh := [watch for watch in elsewhere if watch.pane.id not in self._visited]):
+        elsewhere = [one for one in wanting if not is_looked_at(one)] or wanting
+        if not (fresh := [one for one in elsewhere if one not in self._visited]):
             fresh, self._visited = elsewhere, []
-        self._visited += [watch.pane.id for watch in wanting if survey.is_looked_at(watch.pane.id)]
-        self._visited += [watch.pane.id for watch in fresh[:1]]
+        self._visited += [*filter(is_looked_at, wanting), *fresh[:1]]
         return next(iter(fresh), None)
 
 
 def _wants_user(watch: Watch) -> bool:
-    stands = shown_standing(watch)
-    return stands not in (None, Standing.WORKING) and (stands is not Standing.LIMITED or watch.unseen.has_result)
+    return wants_user(shown_standing(watch), watch.unseen.has_result)

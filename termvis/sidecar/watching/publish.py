@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from termvis.panes import options
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Command
+from termvis.sidecar.souls.views import Elsewhere
 from termvis.sidecar.watching import host_list
 from termvis.sidecar.watching.watch import Watch
 
@@ -13,13 +14,15 @@ _UNWATCHED = dict.fromkeys((*options.PUBLISHED, options.PIPE, options.HAD_RAIL),
 _EXITED = _UNWATCHED | {options.STATE: "exited"}
 
 
-def changes(survey: Survey, watches: Mapping[str, Watch], exited: Collection[str]) -> list[Command]:
+def changes(
+    survey: Survey, watches: Mapping[str, Watch], exited: Collection[str], elsewhere: Elsewhere
+) -> list[Command]:
     """Only what differs, since tmux redraws every client at each. The survey is brought up to date."""
     of_panes = {pane: _of_pane(watch, survey) for pane, watch in watches.items()}
     by_window = defaultdict(list)
     for watch in watches.values():
         by_window[watch.pane.window].append(watch)
-    status, commands = host_list.status_segment(watches.values()), dict[tuple[str, str], Command]()
+    status, commands = host_list.status_segment(watches.values(), elsewhere), dict[tuple[str, str], Command]()
     for pane in survey.panes.values():
         wanted = of_panes.get(pane.id) or (_EXITED if pane.id in exited else _UNWATCHED)
         segments = {options.TAB: host_list.tab_segment(by_window[pane.window]), options.STATUS: status}

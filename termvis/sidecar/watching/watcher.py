@@ -247,7 +247,7 @@ class Watcher:
         asked_for = (watch for watch in self.watches.values() if watch.process.was_asked_for)
         unpiped = [watch for watch in asked_for if watch.pipe.ask(watch.pane.piped)]
         commands = [pipe.take(watch.pane.id, self._inlet) for watch in unpiped]
-        commands += publish.changes(self.souls.survey, self.listed, self._exited)
+        commands += publish.changes(self.souls.survey, self.listed, self._exited, self.souls.elsewhere)
         piped = (await self._tolerate(commands)).split()
         for watch in unpiped:
             if watch.pane.id not in piped:

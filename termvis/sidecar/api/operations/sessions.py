@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from termvis.errors import TermvisError
+from termvis.panes.tmux import Tmux
 from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import NO_HOST, RpcError
 from termvis.sidecar.souls.registry import Souls
@@ -20,12 +21,17 @@ ABANDONED_S = 3600.0
 
 
 class Sessions:
-    def __init__(self, souls: Souls, folder: str) -> None:
-        self.souls = souls
+    def __init__(self, souls: Souls, folder: str, tmux: Tmux | None = None) -> None:
+        self.souls, self.tmux = souls, tmux
         self.folder = folder  # the project of a soul whose client names none
         self._used: dict[str, float] = {}
 
+    def plain(self, session_id: str) -> str:
+        """`%1@4242` is the pane %1 of the tmux server with that pid. For our own, it is `%1`."""
+        return session_id.removesuffix(f"@{self.tmux.pid}") if self.tmux and session_id.startswith("%") else session_id
+
     def find(self, session_id: str) -> Soul | None:
+        session_id = self.plain(session_id)
         souls = self.souls.by_id.values()
         named = [soul for soul in souls if soul.pane and soul.settings.life.soul.session == session_id]
         if len(named) > 1:
@@ -50,7 +56,7 @@ class Sessions:
         return [soul.folder] if soul and soul.pane else [self.folder, *watched]
 
     def _create(self, session_id: str, folder: str | None) -> Soul:
-        if re.fullmatch(r"%\d+", session_id):
+        if re.fullmatch(r"%\d+(@\d+)?", session_id):
             raise RpcError(NO_HOST, f"no host is watched in pane {session_id}; `termvis status` lists those that are")
         if len(self._used) >= MAX_WITHOUT_PANE:
             oldest = min(self._used, key=self._used.__getitem__)

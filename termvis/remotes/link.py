@@ -1,0 +1,235 @@
+"""A lasting subscription to the list of another server: to a sidecar on this machine, or to a remote."""
+
+import asyncio
+import os
+import signal
+import time
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any
+
+from termvis import __version__
+from termvis.config.settings import Remote
+from termvis.data.text import excerpt
+from termvis.data.wire import Json
+from termvis.errors import TermvisError
+from termvis.panes.tmux import Tmux
+from termvis.remotes import commands, rows
+from termvis.remotes.conversation import MAX_LINE, PROTOCOL, ClosedError, Conversation
+from termvis.remotes.rows import NonsenseError, Server
+from termvis.sidecar import servers
+from termvis.sidecar.address import RPC, address
+from termvis.sidecar.hub_address import ALIVE_EVERY_S
+
+#: A link that has lasted this long starts its back-off anew.
+HEALTHY_AFTER_S = 30.0
+#: From the start of a command until its first list.
+FIRST_LIST_S = 14.0
+#: Clocks that differ by less are taken to agree, since the line's delay is part of the difference.
+_SKEW_S = 3.0
+
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+class Link(ABC):
+    #: Seconds before the first new try, and at most between two.
+    back_off: tuple[float, float]
+
+    def __init__(self, name: str, server_id: str, on_change: Callable[[], None]) -> None:
+        self.name, self._on_change = name, on_change
+        self.id = server_id  # stands for its servers while none is known
+        self.servers: list[Server] = []  # as last heard
+        self.problem = ""  # why they are old
+        self.skew = 0.0  # how far our clock is ahead of its own
+        self.is_up = False
+        self.was_tried, self._retry = asyncio.Event(), asyncio.Event()
+        self._conversation: Conversation | None = None
+
+    async def run(self) -> None:
+        pause = self.back_off[0]
+        while True:
+            began = time.monotonic()
+            await self.try_once()
+            pause = self.back_off[0] if time.monotonic() - began > HEALTHY_AFTER_S else pause
+            self._retry.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._retry.wait(), pause)
+            pause = min(pause * 2, self.back_off[1])
+
+    async def try_once(self) -> None:
+        """Returns when the link is down, with `problem` set."""
+        try:
+            async with self._open() as (reader, writer):
+                await self._converse(Conversation(reader, writer, self._hear))
+        except TermvisError as error:
+            self._go_down(str(error))
+
+    def retry_now(self) -> None:
+        self._retry.set()
+
+    async def call(self, method: str, params: Json | None = None) -> Any:
+        if not (self.is_up and self._conversation):
+            raise TermvisError(f"{self.name} is unreachable: {self.problem or 'it has not answered yet'}")
+        return await self._conversation.call(method, params)
+
+    async def _converse(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        jobs = [asyncio.create_task(conversation.listen()), asyncio.create_task(self._follow(conversation))]
+        try:
+            await asyncio.wait(jobs, return_when="FIRST_EXCEPTION")
+        finally:
+            for job in jobs:
+                job.cancel()
+            endings = await asyncio.gather(*jobs, return_exceptions=True)
+        raise next(ending for ending in endings if isinstance(ending, Exception))
+
+    def _take(self, listed: list[Server]) -> None:
+        self.servers, self.problem, self.is_up = listed, "", True
+        self.was_tried.set()
+        self._on_change()
+
+    def _go_down(self, problem: str) -> None:
+        self.problem, self.is_up = problem, False
+        self.was_tried.set()
+        self._on_change()
+
+    @abstractmethod
+    async def refresh(self) -> None:
+        """Has the other side look again, at its work trees too, and takes its answer."""
+
+    @abstractmethod
+    async def diff(self, server_id: str, pane: str) -> Any: ...
+
+    @abstractmethod
+    def _open(self) -> AbstractAsyncContextManager[Streams]: ...
+
+    @abstractmethod
+    async def _follow(self, conversation: Conversation) -> None: ...
+
+    @abstractmethod
+    def _hear(self, method: str, params: Any) -> None: ...
+
+
+class LocalLink(Link):
+    back_off = 0.1, 2.0
+
+    def __init__(self, tmux: Tmux, on_change: Callable[[], None]) -> None:
+        super().__init__("", servers.identity(tmux), on_change)
+        self.tmux = tmux
+        self.screens: list[Json] = []  # its panes that show a terminal which is elsewhere
+        self.has_client = False
+
+    async def refresh(self) -> None:
+        self._hear("hosts", await self.call("host.list", {"forHub": True}))
+
+    async def diff(self, server_id: str, pane: str) -> Any:
+        return await self.call("host.diff", {"pane": pane})
+
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[Streams]:
+        try:
+            reader, writer = await asyncio.open_unix_connection(address(self.tmux, RPC), limit=MAX_LINE)
+        except OSError:
+            raise TermvisError("its sidecar is not running") from None
+        try:
+            yield reader, writer
+        finally:
+            writer.close()
+
+    async def _follow(self, conversation: Conversation) -> None:
+        await conversation.call("host.subscribe", {"forHub": True})
+        while True:
+            await asyncio.sleep(ALIVE_EVERY_S)
+            await conversation.call("ping")
+
+    def _hear(self, method: str, params: Any) -> None:
+        if not isinstance(params, dict) or "screens" not in params:
+            raise TermvisError("its sidecar is of an older termvis; upgrade that one too")
+        self.screens, self.has_client = params["screens"], params["hasClient"]
+        self._take([Server(self.id, "", rows.check_hosts(params["hosts"]))])
+
+
+class RemoteLink(Link):
+    back_off = 1.0, 30.0
+
+    def __init__(
+        self, remote: Remote, environment: Callable[[], dict[str, str]], on_change: Callable[[], None]
+    ) -> None:
+        super().__init__(remote.name, f"remote {remote.name}", on_change)
+        self.remote, self.places, self._environment = remote, commands.places(remote), environment
+        self.version, self.is_missing = "", False  # of its termvis
+
+    async def refresh(self) -> None:
+        self._hear("servers", await self.call("servers.list"))
+
+    async def diff(self, server_id: str, pane: str) -> Any:
+        return await self.call("host.diff", {"server": server_id, "pane": pane})
+
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[Streams]:
+        """In a session of its own, the command has no terminal on which to ask anything."""
+        argv, pipe = commands.to_serve(self.remote), asyncio.subprocess.PIPE
+        try:
+            child = await asyncio.create_subprocess_exec(
+                *argv, stdin=pipe, stdout=pipe, stderr=pipe, env=self._environment(), start_new_session=True,
+                limit=MAX_LINE,
+            )  # fmt: skip
+        except OSError as error:
+            raise TermvisError(f"cannot run {excerpt(argv[0])} on this machine: {error.strerror}") from None
+        assert child.stdin and child.stdout and child.stderr
+        errors = bytearray()
+        reading = asyncio.create_task(_keep_end(child.stderr, errors))
+        try:
+            yield child.stdout, child.stdin
+        except ClosedError:
+            if self.is_up:
+                self._go_down("the link has closed")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.gather(child.wait(), reading), 1.0)
+            said = errors.decode(errors="replace")
+            self.is_missing = commands.is_missing(self.remote, child.returncode, said)
+            raise TermvisError(commands.explain(self.remote, child.returncode, said)) from None
+        finally:
+            reading.cancel()
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            # Full pipes would stay open for good, and Process has no public way to close them.
+            child._transport.close()  # type: ignore[attr-defined]
+
+    async def _follow(self, conversation: Conversation) -> None:
+        try:
+            async with asyncio.timeout(FIRST_LIST_S):
+                self._greet(await conversation.call("servers.subscribe", {"protocol": PROTOCOL}))
+                await asyncio.sleep(FIRST_LIST_S)
+        except TimeoutError:
+            if not self.is_up:
+                raise TermvisError("it does not answer") from None
+
+    def _greet(self, hello: Any) -> None:
+        if not isinstance(hello, dict) or type(hello.get("protocol")) is not int:
+            raise NonsenseError("its first answer names no protocol")
+        version = excerpt(str(hello.get("version")), 20)
+        if hello["protocol"] != PROTOCOL:
+            where = "here" if hello["protocol"] > PROTOCOL else "there"
+            raise TermvisError(f"its termvis {version} and our {__version__} cannot work together; upgrade {where}")
+        if hello.get("hasTmux") is False:
+            raise TermvisError("tmux is not installed there; run `sudo apt install tmux` or `brew install tmux` there")
+        self.version = version
+
+    def _go_down(self, problem: str) -> None:
+        self.version = ""
+        super()._go_down(problem)
+
+    def _hear(self, method: str, params: Any) -> None:
+        if method == "servers" and self.version:
+            listed, sent_at = rows.check_list(params)
+            if not self.is_up:
+                self.skew = skew if abs(skew := time.time() - sent_at) > _SKEW_S else 0.0
+            self._take(listed)
+
+
+async def _keep_end(stream: asyncio.StreamReader, kept: bytearray) -> None:
+    while data := await stream.read(1 << 16):
+        kept[:] = (kept + data)[-4096:]
+        await asyncio.sleep(0.01)  # against a flood

@@ -1,0 +1,67 @@
+"""What is worth a notice of a remote's host. It is read from the rows, so a link that drops loses and repeats none."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from termvis.data.wire import Json
+from termvis.remotes.joined_rows import context
+from termvis.remotes.rows import instant
+from termvis.render.words import verdicts
+from termvis.render.words.phrases import Phrases
+from termvis.sidecar.notices.occasions import LONG_LIMIT_S, alarms, limit_words
+from termvis.soul_bios.context import State, Verdict
+from termvis.soul_bios.signals import Kind
+from termvis.soul_bios.standing import Standing, of_verdict
+
+
+class Occasion(NamedTuple):
+    mark: tuple[object, ...]  # its event, and what tells it from others of that kind
+    words: str
+
+    @property
+    def event(self) -> str:
+        return str(self.mark[0])
+
+
+class News:
+    """Of one host."""
+
+    def __init__(self) -> None:
+        self._told: set[tuple[object, ...]] = set()
+        self._state, self._since = "", 0.0
+        self.has_result = False  # which only a twin out of sight has shown, though its own server takes it as seen
+
+    def of(self, row: Json, say: Phrases, now: float) -> list[Occasion]:
+        """Those that have not been given before."""
+        if row["isFinishing"]:
+            return []
+        is_known, since = bool(self._state), instant(row["since"])
+        if row["state"] != self._state or since not in (self._since, int(self._since)):  # a restart keeps whole seconds
+            self._state, self._since, self.has_result = row["state"], since, False
+            self._told = {mark for mark in self._told if mark[0] == Kind.HOST_FLAG}
+        standing = list(_occasions(row, say, now))
+        fresh = [one for one in standing if one.mark not in self._told]
+        self._told = {one.mark for one in standing} | {mark for mark in self._told if mark[0] == Kind.TURN_COMPLETE}
+        if row["verdict"]:
+            self._told.add((Kind.TURN_COMPLETE, False))  # what is left of bad news is no result of its own
+        # With a client attached there, its server cannot know whether the user has seen a result.
+        may_be_unseen = row["unseen"] or (is_known and row["shownAt"])
+        return [one for one in fresh if may_be_unseen or one.event != Kind.TURN_COMPLETE]
+
+
+def _occasions(row: Json, say: Phrases, now: float) -> Iterator[Occasion]:
+    host = context(row)
+    whose = f"{row['project']} ({host.name})"
+    if host.state.needs_user:
+        kind = Kind.APPROVAL_PENDING if host.state is State.APPROVAL else Kind.QUESTION_PENDING
+        words = say.about(say(f"read.{host.state}", host=host.name), host.detail)
+        yield Occasion((kind, "".join(host.detail.split())), words)  # a resize wraps it anew
+    elif host.verdict is Verdict.LIMITED:
+        resets_at = instant(row["limit"]["resetsAt"]) if row["limit"] and row["limit"]["resetsAt"] else None
+        if host.state is not State.WORKING or (resets_at and resets_at - now > LONG_LIMIT_S):
+            yield Occasion((Kind.HOST_VERDICT,), f"{whose}: {limit_words(say, resets_at)}")
+    elif host.verdict and host.verdict is not Verdict.STOPPED:
+        is_bad = of_verdict(host) is Standing.BAD
+        yield Occasion((Kind.TURN_COMPLETE, is_bad), f"{whose}: {verdicts.summary(say, host)}")
+    for mark, words in alarms(row["unapproved"], row["flagDetails"], row["repeats"], say):
+        yield Occasion((Kind.HOST_FLAG, *mark), f"{whose}: {words}")
