@@ -86,6 +86,8 @@ _FILES = {
 }
 #: These name their failures below their summary.
 LISTS_BELOW = ("mocha", "node", "rspec", "ctest", "cargo")
+#: These name a failing test in a way that shows the runner, also behind a script.
+NAMED_UNMISTAKABLY = ("pytest", "unittest", "vitest", "node", "rspec", "phpunit", "deno")
 #: Signs that some of the selection never ran.
 _STOPPED = {
     "pytest": r"^!{3,}",

@@ -40,9 +40,12 @@ def understand(
     line = steps(command, folder, named)
     summaries: list[Summary] = []
     if output and any(step.kind in CHECKS or step.may_hide_check for step in line):
-        from termvis.checks.summaries import in_output
+        from termvis.checks.summaries import in_output, without_summary
 
         summaries = in_output(output)
+        tests = [index for index, step in enumerate(line) if step.kind == "tests"]
+        if not summaries and len(tests) == 1 and not (ok and exits.passed_with_line(line, tests[0])):
+            summaries = list(filter(None, [without_summary(output, line[tests[0]].target.runner)]))
     found = [_as_run(summary, folder) for summary in summaries]
     judged, status = line, ok
     if (echoed := exits.echoed_status(line, output)) is not None:

@@ -76,6 +76,16 @@ def in_output(output: str) -> list[Summary]:
     return [summary for start, run, end in _runs(rows) if (summary := _summary(rows, start, run, end))]
 
 
+def without_summary(output: str, runner: str) -> Summary | None:
+    """A run of tests whose summary `head`, `tail` or `grep` has cut off, but which still names a failing test."""
+    source = "\n".join(_rows(output[-ENDS:]))
+    for one in [runner] if runner else culprits.NAMED_UNMISTAKABLY:
+        if failing := culprits.failing(one, source)[0]:
+            culprit = culprits.culprit(one, source)
+            return Summary(one, False, {}, culprit, "", 0, source, False, failing=failing, stopped_early=True)
+    return None
+
+
 def overall(output: str) -> Summary | None:
     """The verdict on one command's output: its first failure, or else its last run."""
     found = in_output(output)

@@ -176,3 +176,25 @@ def test_the_values_import_no_parser():
     code = "import sys, termvis.checks.failures; print(sorted(m for m in sys.modules if 'termvis.checks.' in m))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert loaded.strip() == str([f"termvis.checks.{name}" for name in ("failures", "run", "selection")])
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "failing"),
+    [
+        (
+            "npm test 2>&1 | tail -5",
+            "test at a.test.js:3:1\n✖ zero (10.8ms)\n  AssertionError: 1",
+            ("a.test.js::zero",),
+        ),
+        ("pytest -v | head -3", "t/a.py::test_one PASSED [ 1%]\nt/a.py::test_two FAILED [ 2%]", ("t/a.py::test_two",)),
+        ("make test | grep FAILED", "FAILED t/a.py::test_two - assert 1 == 2", ("t/a.py::test_two",)),
+        ("npx jest 2>&1 | head -4", "FAIL src/a.test.js\n  ● sums › rounds\n", ("src/a.test.js::sums › rounds",)),
+        ("cargo test | grep FAILED", "test cart::rounds ... FAILED", ("cart::rounds",)),
+        ("pytest -v | head -3", "t/a.py::test_one PASSED [ 1%]", ()),
+        ("npm test | head -3", "● Starting the server", ()),
+    ],
+)
+def test_a_failing_test_counts_though_the_summary_is_cut_off(command, output, failing):
+    run = read(command, exit_code=0, output=output)
+    assert (run.ok, run.failing) == (False if failing else None, failing)
+    assert run.stopped_early == bool(failing)
