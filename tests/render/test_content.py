@@ -170,6 +170,11 @@ def test_a_narrow_rail_keeps_the_end_of_the_branch_and_breaks_a_name_between_its
     assert re.search(r"shop · …\S*/coupons claude .* test_the_total_is_never_ negative", shown(view, (30, 24)))
 
 
+@pytest.mark.parametrize("name", VIEWS)
+def test_the_strip_of_an_80_column_terminal_always_says_whose_work_it_is(name):
+    assert "shop · " in shown(VIEWS[name], (80, 4))
+
+
 def test_a_long_path_keeps_its_name():
     assert re.search(r"± …\S+/cart.py", shown(begun().sed("deep/" * 20 + "cart.py").end().view(), (30, 24)))
 

@@ -36,7 +36,8 @@ SNAPSHOTS = Path(__file__).with_name("layouts.txt")
 LAYOUTS = [
     ("real contradicted", 42, 36), ("real approval", 36, 24), ("real passed", 30, 24), ("real working", 30, 12),
     ("speaking", 36, 24), ("connecting", 30, 16), ("real asks", 89, 4), ("real unchecked", 140, 5),
-    ("real failing", 60, 5), ("real approval", 40, 4), ("real failing", 40, 1), ("connecting", 40, 4),
+    ("real failing", 60, 5), ("real seenBefore", 80, 4),
+    ("real approval", 40, 4), ("real failing", 40, 1), ("connecting", 40, 4),
 ]  # fmt: skip
 
 

@@ -22,6 +22,7 @@ _NARROWEST_COLUMN, _LOWEST_COLUMN = 12, 10
 _LOWEST_WITH_AVATAR, _LOWEST_WITH_GAP, _LOWEST_WITH_MARGIN, _LOWEST_ROOMY = 16, 26, 38, 43
 NARROWEST_TEXT = 37
 _NARROWEST_PANEL, _WIDEST_PANEL = 28, 56
+_STATE_COLS, _LEAST_HEADER = 30, 28
 #: Where the rows that nothing wants go. What follows it keeps to the bottom.
 _SPRING = Block((), lambda _: ())
 
@@ -66,7 +67,8 @@ def _column(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
         inset(vitals.pulse(scene, width)),
         inset(vitals.figures(scene, width)),
         gap(_LOWEST_WITH_GAP),
-        *_standing(scene, cols),
+        single(status.state(scene, cols), Rank.STATE),
+        *_why(scene, cols),
         gap(_LOWEST_ROOMY),
         panel.boxed(scene, cols),
         gap(_LOWEST_ROOMY),
@@ -95,8 +97,8 @@ def _strip(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
     cols -= panel_cols + work_cols
     width, work_width = cols - 2, (work_cols or cols) - 2
     status_blocks = [
-        inset(single(status.header(scene, width), Rank.HEADER)),
-        *_standing(scene, cols, with_reason=rows < 3),
+        *_top_of_strip(scene, cols, rows),
+        *_why(scene, cols, is_in_state_row=rows < 3),
         *([] if is_boxed else [panel.bare(scene, cols)]),
         *map(inset, (*status.problems(scene, width), vitals.pulse(scene, width), vitals.figures(scene, width))),
     ]
@@ -111,14 +113,22 @@ def _strip(scene: Scene, avatar: Avatar, cols: int, rows: int) -> list[Row]:
     return [beside(*pieces) for pieces in zip(*columns, strict=True)]
 
 
-def _standing(scene: Scene, cols: int, with_reason: bool = False) -> list[Block]:
-    """With very few rows, the reason goes into the state's."""
+def _top_of_strip(scene: Scene, cols: int, rows: int) -> list[Block]:
+    """Rows are few, so the state shares its row where it can: with the heading, or else with its reason."""
+    if rows >= 3 and cols >= _STATE_COLS + _LEAST_HEADER:
+        header = status.header(scene, cols - _STATE_COLS - 2)
+        return [single(beside(status.state(scene, _STATE_COLS), blank(1), header, blank(1)), Rank.STATE)]
+    header = status.header(scene, cols - 2)
+    return [inset(single(header, Rank.HEADER)), single(status.state(scene, cols, with_reason=rows < 3), Rank.STATE)]
+
+
+def _why(scene: Scene, cols: int, is_in_state_row: bool = False) -> list[Block]:
+    """The reason, the failing tests and the flags."""
     host = scene.view.frame.host if scene.view else None
-    names_test = with_reason and host is not None and host.reason == "failing" and not host.detail
-    reason = NOTHING if with_reason else status.reason(scene, cols - 2)
+    names_test = is_in_state_row and host is not None and host.reason == "failing" and not host.detail
+    reason = NOTHING if is_in_state_row else status.reason(scene, cols - 2)
     failing = NOTHING if names_test else status.failing(scene, cols - 2)
-    rest = (reason, failing, *status.flags(scene, cols - 2))
-    return [single(status.state(scene, cols, with_reason), Rank.STATE), *map(inset, rest)]
+    return list(map(inset, (reason, failing, *status.flags(scene, cols - 2))))
 
 
 def _stack(blocks: Sequence[Block], cols: int, rows: int) -> list[Row]:
