@@ -90,7 +90,7 @@ def _name(arguments: list[str]) -> str:
 
 def _parse(arguments: list[str], take_values: str) -> tuple[set[str], list[str]]:
     """The letters of the options, and the operands. From the second operand on, all is a command to run."""
-    flags, operands, words = set[str](), [], iter(arguments)
+    flags, operands, words = set[str](), list[str](), iter(arguments)
     for word in words:
         if not word.startswith("-") or len(operands) > 1:
             operands.append(word)
