@@ -8,7 +8,7 @@ from termvis.replay.recording import open_stream, replay
 from termvis.session.report import Command, Context, Prompt, Reply
 from termvis.sources.logs.reader import Reader
 from termvis.sources.logs.saved import saved_reports
-from tests.recorded import FOLDER
+from tests.recorded import FOLDER, Recording
 
 PROFILES = profile.Profiles({})
 FAILS = "seq 1 30; echo '=== 1 failed, 11 passed in 2.41s ==='; sh -c 'exit 3'"
@@ -53,6 +53,11 @@ def test_a_tool_that_may_hide_commands_leaves_a_gap_in_the_log(tool, may_hide):
     reader = Reader(PROFILES["pi"].log)
     reader.read({"message": {"role": "assistant", "content": [{"type": "toolCall", "name": tool}]}})
     assert bool(reader.gap) == may_hide
+
+
+def test_what_aider_prints_as_it_starts_is_no_turn():
+    changes = Recording("more_hosts/aider/turn-100x30", host="aider").changes()
+    assert sum(signal.kind == "turn.complete" for change in changes for signal in change.signals) == 1
 
 
 def test_kilo_has_opencodes_records_in_a_place_of_its_own():

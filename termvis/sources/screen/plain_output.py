@@ -11,6 +11,8 @@ from termvis.sources.screen.transcript import Entry
 
 #: Of a flood, only so many rows above the screen are searched for summaries.
 SEARCHED_ROWS = 200
+#: What an agent draws around a command's output: a mark before its first row, or a border.
+_FRAME = r"(?m)^ {0,8}(?:[└⎿↳⎣╰]|[│┃⎢](?: {1,3}[└⎿↳])?)[ \xa0]| [│┃]$"
 _SHELL_PROMPT = r"(?:\(\S{1,40}\) )?(?:\S{0,80} ?[$❯]|\S{1,40}@\S{1,80}(?: \S{1,80})? ?[#%]) (\S.*)"
 
 
@@ -41,7 +43,8 @@ class PlainOutput:
         rows = passed + (screen.lines if screen.alternate else screen.lines[: screen.cursor_y])
         running = not screen.alternate and screen.cursor_x == 0
         entries, muted, end = [], set(), 0
-        for summary in summaries.find_all("\n".join(rows[skipped:]), running):
+        text = "\n".join(rows[skipped:])
+        for summary in summaries.find_all(text if self._is_shell else compiled(_FRAME).sub("", text), running):
             row = skipped + summary.row
             self._follow_prompts(rows[end:row])
             entries.append(Entry("tool", text=summary.line, command=self._command, output=summary.source, row=row))

@@ -134,14 +134,15 @@ class ScreenSource:
         # A new size reflows the scrollback, so its length then says nothing.
         scrolls = look.transcript is not None and not look.screen.alternate and not look.is_repainting
         passed = self.scrollback.passed(look.screen, scrolls)
-        reader = self._conversation if look.profile.entries else self._plain
+        # A stale profile may still fit a dialog or a title, but its entries would then miss most of the turn.
+        reader = self._conversation if look.profile.entries and look.at < self._stale_at else self._plain
         # What a dialog covers comes back, and would then look new.
         is_covered = reader is self._plain and look.screen.alternate and look.shows and look.shows.needs_user
         news = [] if is_covered else reader.see(look, passed)
-        self._conversation.is_used |= reader is self._plain and bool(news)  # a stale profile may yet fit a dialog
+        self._conversation.is_used |= reader is self._plain and bool(news)  # a stale profile may yet fit
         if change and change.state is State.IDLE:
             news += self._conversation.end_turn(look, change)
-        is_hidden = look.screen.alternate or self.scrollback.missed_rows
+        is_hidden = look.screen.alternate or self.scrollback.missed_rows or self.is_overruled
         if reader.missed_something or (is_hidden and not look.is_at_rest):
             self._saw_all = False
         return news

@@ -128,9 +128,9 @@ def test_spinners(frames):
     assert scene.paint(agent("Done"), wait=1.2).kinds() == ["turn.complete"]
 
 
-@pytest.mark.parametrize("sign", ["🦆 ", " "], ids=["emoji", "dropped"])
+@pytest.mark.parametrize("sign", ["🦆 ", "   ", " "], ids=["emoji", "blank", "dropped"])
 def test_a_turn_lasts_until_a_prompt_with_a_placeholder_is_back(sign):
-    prompt = f"{sign}\x1b7{styled(2, 'Say something')}\x1b8"
+    prompt = f"{sign}{styled(2, 'Say something')}\r\x1b[3C"
     scene = Scene("generic", prompt).write("\n")
     for glyph in "⠋⠙⠹⠸":
         scene.write(f"\r{glyph} Pondering", wait=0.2)

@@ -43,9 +43,12 @@ def is_at_prompt(screen: Screen) -> bool:
 
 
 def _is_at_a_sign(screen: Screen) -> bool:
-    """The cursor stands behind one glyph or emoji, or before a placeholder: tmux drops an emoji that is new to it."""
+    """The cursor stands behind one glyph or emoji, or at a placeholder's start.
+
+    tmux drops an emoji that is new to it, which moves the placeholder up to two cells to the left of the cursor.
+    """
     line, x = screen.lines[screen.cursor_y], screen.cursor_x
-    is_before_words = not line[:x].strip() and line[x : x + 1].isalpha()
+    is_before_words = len(line[:x].strip()) <= 2 and line[x : x + 1].isalpha()
     return x <= 4 and (is_before_words or bool(compiled(r" ?[^\w\x00-\x7f⠀-⣿]{1,2}(?: |$)").match(line)))
 
 

@@ -1,0 +1,65 @@
+"""A host that has changed since its profile was written: its work is seen, and it gets no good news on a guess."""
+
+import pytest
+
+from tests.sources.general.test_painted import agent, at_work, styled
+from tests.sources.test_observer import RULE, SPINNING, Scene, claude
+
+
+def verdict(scene):
+    return scene.stream.observer.context.verdict
+
+
+def test_a_status_row_that_stood_still_at_first_is_work_once_it_moves():
+    def thinking(glyph):
+        return claude(f"{styled(35, glyph + ' Thinking')} (Esc to cancel)")
+
+    scene = Scene("claude", claude()).paint(thinking("●"), wait=5).paint(thinking("●") + " ")
+    for glyph in "◉◎○◎":
+        scene.paint(thinking(glyph), wait=0.3)
+    assert scene.state == "working"
+
+
+@pytest.mark.parametrize(("report", "state"), [("\x1b]9;4;3\a", "working"), ("", "idle")])
+def test_a_bare_spinner_overrules_a_profile_only_with_a_report_of_progress(report, state):
+    scene = Scene("claude", claude()).write(report)
+    for glyph in "◰◳◲◱◰":
+        scene.paint(claude(f"{glyph} Pondering"), wait=0.2)
+    assert scene.state == state
+
+
+@pytest.mark.parametrize(
+    ("tool", "expected"),
+    [
+        ("Read(cart.py)", "answered"),
+        ("Run(make test)", "unknown"),
+        ("NotebookEdit(cart.ipynb)", "unknown"),
+        ('files - write_file (MCP)(path: "cart.py")', "unknown"),
+    ],
+)
+def test_a_tool_that_the_profile_does_not_know_costs_claude_its_good_news(tool, expected):
+    said = f"❯ go on\n\n● {tool}\n  ⎿  Done\n\n"
+    scene = Scene("claude", claude()).paint(SPINNING).paint(claude(f"{said}✢ Musing… (4s)"))
+    assert verdict(scene.paint(claude(f"{said}● Fine\n\n✻ Mused for 5s"), wait=5)) == expected
+
+
+@pytest.mark.parametrize(("tool", "expected"), [("ReadFile", "answered"), ("write_file", "unknown")])
+def test_and_gemini_too(tool, expected):
+    def gemini(title, transcript):
+        return f"\x1b]2;{title} (shop)\a{transcript}\n{RULE}\n >   Type your message\n{RULE}\n ~/shop"
+
+    said = f"> go on\n\n  ✓  {tool} cart.py\n"
+    scene = Scene("gemini", gemini("◇  Ready", "")).paint(gemini("✦  Working…", said))
+    assert verdict(scene.paint(gemini("◇  Ready", f"{said}\n✦ Fine\n"), wait=5)) == expected
+
+
+def test_a_turn_that_only_the_general_reader_saw_gets_no_good_news():
+    scene = at_work("claude", claude).wait(0.1)
+    assert verdict(scene.paint(claude("Done"), wait=5)) == "unknown"
+
+
+@pytest.mark.parametrize("frame", ["  └ {}", "  ⎿  {}", "│ {}   │", "  ┃  {}"])
+def test_a_summary_is_found_in_the_frame_that_an_agent_draws_around_it(frame):
+    summary = frame.format("===== 1 failed, 2 passed in 0.10s =====")
+    scene = at_work().paint(agent(f"Ran the tests\n{summary}\n\n◰ Pondering (4s)"), wait=0.2)
+    assert verdict(scene.paint(agent(f"Ran the tests\n{summary}\n\nOne is red"), wait=5)) == "failing"
