@@ -66,7 +66,7 @@ def test_a_printed_screen_under_its_stale_title_is_no_host(host):
     ("text", "name"),
     [
         ("Run it?\n\n\x1b[7m❯ Allow once\x1b[0m\n  Always allow\n  Reject\n\n↑↓ enter to select\x1b[?25l", "generic"),
-        ("Run it? (Y)es/(N)o/(D)on't ask again [Yes]: ", "generic"),
+        ("Run it? [y]es, [n]o, don't ask again: ", "generic"),
         ("Do you want to continue? [Y/n] ", None),
         ("[sudo] password for dev: ", None),
         (f"the guide says to always allow it\n{PROMPT}", None),

@@ -38,7 +38,7 @@ def _has_border(line: str) -> bool:
 
 
 def is_at_prompt(screen: Screen) -> bool:
-    is_prompt = compiled(rf"{words.PROMPT}(?: |$)").search(screen.lines[screen.cursor_y][:12])
+    is_prompt = compiled(rf"{words.PROMPT}(?: |$)|{words.NAMED_PROMPT}").search(screen.lines[screen.cursor_y][:12])
     return screen.cursor_shown and screen.cursor_x > 0 and bool(is_prompt or _is_at_a_sign(screen))
 
 

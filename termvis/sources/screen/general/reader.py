@@ -91,7 +91,8 @@ class Signs:
     def turn_spinner(self) -> str | None:
         """One that is timed, or can be interrupted."""
         spinner, has_hint = self.spinner, any(one.has_hint for one in self._activity.status.rows)
-        return spinner if spinner and (has_hint or compiled(words.STOPWATCH).search(spinner)) else None
+        says_so = compiled(words.STOPWATCH).search, compiled(words.INTERRUPT_HINT).search
+        return spinner if spinner and (has_hint or any(says(spinner) for says in says_so)) else None
 
     @property
     def work_goes_on(self) -> str | None:

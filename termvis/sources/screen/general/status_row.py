@@ -45,9 +45,6 @@ class LiveRows:
     def see(self, shown: dict[str, StatusRow], moved: set[str], is_in_turn: bool, now: float) -> None:
         if not is_in_turn:
             self._at_rest_since, self._rested_at = {key: self._at_rest_since.get(key, now) for key in shown}, now
-        for key in moved & shown.keys():
-            if shown[key].says_doing:  # a busy machine may have kept it still for a while
-                self._at_rest_since.pop(key, None)
         self.until = {key: self._until(key, one, key in moved, now) for key, one in shown.items()}
         self._have_moved = (self._have_moved | moved) & shown.keys()
         self.rows = [one for key, one in shown.items() if now < self.until[key]]

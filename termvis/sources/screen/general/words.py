@@ -5,6 +5,8 @@ HORIZONTAL = r"[─━═▀▄▔▁╌┄-]{8}"
 #: What points at the selected choice. A bullet may do so too, but also begins a reply.
 POINTERS, BULLETS = "❯›>▸▶►→➜➤»▷⏵", "●◉•◆■⦿*○◯◇□☐☑✓✔"
 PROMPT = r"[>❯›➜λ»▶]"
+#: A prompt that names who is to speak.
+NAMED_PROMPT = r"^\W{0,3}(?i:user|you|human):(?: |$)"
 SHELL_PROMPT = r"(?:\S{1,80} ){0,2}\S{0,80}[$#❯](?: |$)"
 
 YES = (
@@ -38,7 +40,7 @@ FILTER_COUNT = r"(?m)^\W{0,6}\d+/\d+(?: \(\d+\))? ─"
 
 INTERRUPT_HINT = (
     r"(?i)(?:press |hit )?(?:\besc(?:ape)?|\bctrl[+-]c|\^c)\b(?:[ /+]{1,3}(?:esc|again|twice|ctrl[+-]c))?[\]:]? {1,2}"
-    r"(?:to )?(?:interrupt|cancel|stop|abort)\b"
+    r"(?:to )?(?:interrupt|cancel|stop|abort|pause)\b"
 )
 DOING = r"\b[A-Z][\w'-]{1,20}ing\b"
 ELLIPSIS = r"…|\.\.\."
