@@ -13,6 +13,10 @@ def run(arguments: list[str]) -> bool:
             from termvis.sidecar.api.hook_sender import forward_hook
 
             forward_hook(rest[0] if rest else "unnamed")
+        case ["mcp"]:
+            from termvis.mcp import front
+
+            front.run()
         case ["toggle"] | ["toggle", "-t", _]:
             from termvis.cli.follow.actions import toggle
 

@@ -13,12 +13,23 @@ from termvis.sidecar.service import Service
 
 
 class Route:
-    def __init__(self) -> None:
-        self.own, self._peer = Service(os.getcwd()), Peer()
-        self._peer.session = f"mcp-{os.getpid()}"
+    def __init__(self, caller: int) -> None:
+        """`caller` is the process that the host started, whose ancestry leads to the pane."""
+        self._caller, self._folder, self._peer = caller, os.getcwd(), Peer()
+        self._peer.session = f"mcp-{caller}"
+        self._own: tuple[Service, asyncio.Task[None]] | None = None
 
     async def here(self, method: str, params: Json) -> Any:
-        return await self.own.call(method, params, self._peer)
+        if not self._own:  # most hosts never need it
+            service = Service(self._folder)
+            self._own = service, asyncio.create_task(service.configurer.run())
+        return await self._own[0].call(method, params, self._peer)
+
+    def close(self) -> None:
+        if self._own:
+            service, configuring = self._own
+            configuring.cancel()
+            service.close()
 
     async def to_soul(self, method: str, params: Json) -> tuple[str, Any]:
         """The session that was reached, and its answer."""
@@ -29,6 +40,6 @@ class Route:
 
     def _to_sidecar(self, tmux: Tmux, method: str, params: Json) -> tuple[str, Any]:
         with Client.of(tmux, start=False) as client:
-            caller = {"pid": str(os.getpid()), "pane": os.environ.get("TMUX_PANE")}
+            caller = {"pid": str(self._caller), "pane": os.environ.get("TMUX_PANE")}
             session = params.get("sessionId") or client.call("host.locate", caller)["pane"] or self._peer.session
-            return session, client.call(method, params | {"sessionId": session, "cwd": os.getcwd()})
+            return session, client.call(method, params | {"sessionId": session, "cwd": self._folder})

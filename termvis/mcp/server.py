@@ -6,20 +6,20 @@ import json
 import logging
 import os
 import signal
+from functools import cache
 from typing import Any
 
 from mcp import types
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 
 from termvis import __version__
 from termvis.data import untrusted, wire
 from termvis.errors import TermvisError
 from termvis.mcp.route import Route
+from termvis.mcp.stdio import bounded_stdio
 from termvis.mcp.tools import Tool, soul_tools
 from termvis.mcp.trace_tools import Terminals
 from termvis.sidecar.api.operations.parameters import Session
-from termvis.sidecar.api.rpc import MAX_LINE
 
 INSTRUCTIONS = "termvis is a companion in the tmux pane beside you. It watches by itself, so no call is ever needed."
 
@@ -32,8 +32,7 @@ def make_server(tools: dict[str, Tool]) -> Server[Any]:
         try:
             if params.name not in tools:
                 raise TermvisError(f"there is no tool {params.name[:80]!r}")
-            if len(arguments := json.dumps(params.arguments or {}, ensure_ascii=False).encode()) > MAX_LINE:
-                raise TermvisError("the arguments are longer than the limit of 1 MiB")
+            arguments = json.dumps(params.arguments or {}, ensure_ascii=False).encode()
             answer = await tools[params.name].handler(untrusted.parse_json(arguments, "the arguments"))
         except (TermvisError, OSError) as error:
             return _text_result(str(error), is_error=True)
@@ -47,27 +46,32 @@ def make_server(tools: dict[str, Tool]) -> Server[Any]:
     )
 
 
-async def serve() -> None:
+def run(caller: int, front: int | None = None) -> None:
+    """Serves one host. `caller` is the process that it started, and `front` a file that ends when that one does."""
+    asyncio.run(_serve(caller, front))
+
+
+async def _serve(caller: int, front: int | None) -> None:
     logging.basicConfig(format="termvis: %(message)s")
-    route, terminals = Route(), Terminals(os.getcwd())
-    server = make_server(soul_tools(route) | terminals.tools())
-    configuring = asyncio.create_task(route.own.configurer.run())
+    route, terminals = Route(caller), Terminals(os.getcwd())
+    server, loop = make_server(soul_tools(route) | terminals.tools()), asyncio.get_running_loop()
 
     def close() -> None:
-        configuring.cancel()
-        route.own.close()
+        route.close()
         terminals.close()
 
     def end_by(number: signal.Signals) -> None:
-        """Not by cancelling the server, which would wait for the SDK's thread that reads standard input."""
+        """Not by cancelling the server, which would wait for the thread that reads standard input."""
         close()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, end_by, number)
+        loop.add_signal_handler(number, end_by, number)
+    if front is not None:
+        loop.add_reader(front, end_by, signal.SIGHUP)
     try:
-        async with stdio_server() as (reader, writer):
+        async with bounded_stdio() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
     finally:
         close()
@@ -80,14 +84,20 @@ def _text_result(text: str, is_error: bool = False) -> types.CallToolResult:
 
 
 def _described(name: str, tool: Tool) -> types.Tool:
-    schema = wire.json_schema(tool.parameters)
     hints = types.ToolAnnotations(
         read_only_hint=tool.read_only, destructive_hint=tool.runs_programs, open_world_hint=tool.runs_programs
     )
+    schema = _input_schema(tool.parameters)
+    return types.Tool(name=name, description=tool.description, input_schema=schema, annotations=hints)
+
+
+@cache
+def _input_schema(parameters: type) -> wire.Json:
+    schema = wire.json_schema(parameters)
     portable = _portable(schema, schema.get("$defs", {}))
-    if issubclass(tool.parameters, Session):
+    if issubclass(parameters, Session):
         del portable["properties"]["cwd"]  # the host's own folder is the project
-    return types.Tool(name=name, description=tool.description, input_schema=portable, annotations=hints)
+    return portable
 
 
 def _portable(schema: wire.Json, definitions: wire.Json) -> wire.Json:

@@ -7,8 +7,6 @@ def command() -> None:
 
     Calls reach the soul of the pane that the host runs in, or the `sessionId` that they give.
     """
-    import asyncio
+    from termvis.mcp.front import run
 
-    from termvis.mcp.server import serve
-
-    asyncio.run(serve())
+    run()
