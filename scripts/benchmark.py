@@ -14,6 +14,7 @@ from pathlib import Path
 
 import measuring
 from benchmark_hosts import hosts, rails
+from benchmark_mcp import mcp_hosts
 from benchmark_soul import mcp, python, rpc, speech
 from benchmark_traces import traces
 from benchmark_verdicts import logs, verdicts
@@ -130,7 +131,7 @@ def rail(_: TmuxServer) -> None:
     report("Rail: a new view", figures[0][1], figures[1][1])
 
 
-PARTS = (launch, commands, rail, rails, hosts, verdicts, logs, python, rpc, mcp, speech, traces)
+PARTS = (launch, commands, rail, rails, hosts, verdicts, logs, python, rpc, mcp, mcp_hosts, speech, traces)
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}

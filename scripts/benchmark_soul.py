@@ -75,10 +75,9 @@ def mcp(tmux: TmuxServer) -> None:
     from mcp import StdioServerParameters
 
     async def talk(pane: str) -> None:
-        began, env = time.perf_counter(), tmux.inside | {"TMUX_PANE": pane}
+        env = tmux.inside | {"TMUX_PANE": pane}
         async with McpClient(StdioServerParameters(command=TERMVIS, args=["mcp"], env=env, cwd=tmux.home)) as client:
             await client.list_tools()
-            report("MCP: start, and list the tools", (time.perf_counter() - began) * 1000)
 
             async def call(name: str, arguments: dict) -> float:
                 times = []
