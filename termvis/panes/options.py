@@ -30,6 +30,8 @@ TAB, STATUS = "@termvis-tab", "@termvis-status"
 PLUGIN, SIDE, WIDTH = "@termvis-plugin", "@termvis-side", "@termvis-width"
 #: Global: goes up whenever a window may have changed its size.
 RESIZES = "@termvis-resizes"
+#: Global: the latest panes that closed because their programs ended, as against by `kill-pane`.
+ENDED = "@termvis-ended"
 #: tmux's own, which we only read.
 MAIN_WIDTH = "main-pane-width"
 SURVEYED = (*ALL, SHOWS, TAB, STATUS, SIDE, WIDTH, RESIZES, MAIN_WIDTH)

@@ -15,6 +15,8 @@ MARK = f"~{os.urandom(4).hex()}~"
 #: tmux 3.4 prints a backslash before whatever looks like a variable. Each row begins with one, which tells us so.
 _VARIABLE = "$_"
 _ADDED_BACKSLASH = r"\\(?=\$[A-Za-z_{])"
+#: Of `options.ENDED`. The option is cut by length, so the id after these may be cut too.
+MOST_ENDED = 20
 
 
 class Box(NamedTuple):
@@ -114,7 +116,7 @@ _LISTS = script(
     ["list-clients", "-F", row_format("client", _CLIENT_FIELDS.split())],
 )
 COMMANDS: tuple[Command, ...] = (
-    ["display-message", "-p", row_format("server", [options.PLUGIN])],
+    ["display-message", "-p", row_format("server", [options.PLUGIN, options.ENDED])],
     ["if-shell", "-F", "#{S:1}", _LISTS],  # with `exit-empty off` there may be no session, and they would fail
 )
 
@@ -131,6 +133,7 @@ class Survey:
         except (ValueError, IndexError):
             raise TmuxError("cannot read tmux's list of panes; termvis needs tmux 3.2 or newer") from None
         self.plugin_loaded = any(row[0] for row in rows(output, "server"))
+        self.ended = {pane for row in rows(output, "server") for pane in row[1].split()[:MOST_ENDED]}
         self.rails = {host: pane for pane in self.panes.values() if (host := pane.rail_of)}
 
     @classmethod

@@ -2,13 +2,16 @@
 
 from termvis.panes import options, wakeup
 from termvis.panes.rail import window_name
+from termvis.panes.survey import MOST_ENDED
 from termvis.panes.tmux import Command, script
 
 #: A window may shrink and grow back between two surveys. The count tells that from a border that the user has dragged.
 _COUNT_RESIZE = ["set-option", "-gF", options.RESIZES, f"#{{e|+:0#{{{options.RESIZES}}},1}}"]
+_NOTE_END = ["set-option", "-gF", options.ENDED, f"#{{hook_pane}} #{{={MOST_ENDED * 8}:{options.ENDED}}}"]
 _MAY_RESIZE = """after-resize-window after-split-window client-attached client-detached client-resized
     client-session-changed session-window-changed window-resized"""
 _ACTIONS = {
+    "pane-exited": script(_NOTE_END, wakeup.RING),
     "window-layout-changed": script(wakeup.RING),
     "window-pane-changed": script(window_name.KEEP, wakeup.RING),
     **dict.fromkeys(_MAY_RESIZE.split(), script(_COUNT_RESIZE, wakeup.RING)),
@@ -20,7 +23,8 @@ INSTALL: list[Command] = [["set-option", "-gq", entry, action] for entry, action
 #: Whoever opens a rail installs this one, since the user may click into the rail before a sidecar is up.
 INSTALL_FOR_RAIL = next(command for command in INSTALL if command[2].startswith("window-pane-changed"))
 SHOW: list[Command] = [["show-options", "-gq", entry] for entry in _ENTRIES]
-REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in (*_ENTRIES, options.RESIZES)), wakeup.RING]
+_OURS = (*_ENTRIES, options.RESIZES, options.ENDED)
+REMOVE: list[Command] = [*(["set-option", "-gqu", name] for name in _OURS), wakeup.RING]
 
 
 def repairs(output: str) -> list[Command]:

@@ -119,6 +119,20 @@ def test_a_killed_host_keeps_its_row_until_the_user_has_seen_it(tmux, notices):
     assert status(tmux) == []
 
 
+@pytest.mark.parametrize("seen_by", ["jump", "dismiss"])
+def test_a_host_that_takes_its_pane_with_it_has_crashed_unless_the_user_killed_the_pane(tmux, notices, seen_by):
+    tmux.termvis("plugin", "load")
+    killed, crashed = (Agent(tmux, "exec").add("❯ go on") for _ in range(2))
+    tmux("kill-pane", "-t", killed.pane)
+    os.kill(crashed.host.pid, signal.SIGKILL)
+    until(lambda: notices() and [(row["pane"], row["verdict"]) for row in status(tmux)] == [(crashed.pane, "crashed")])
+    assert notices() == ["crashed|[main:2] shop (claude): crashed, it went away in the middle of a turn"]
+    until(lambda: tmux.format("%0", "#{@termvis-status}") == "✗1")
+    done = tmux.termvis("jump", pane="%0") if seen_by == "jump" else tmux.termvis("dismiss", "-t", crashed.pane)
+    assert "crashed" in done.stdout + done.stderr
+    assert status(tmux) == []
+
+
 def test_two_hosts_that_edit_one_file_collide_and_a_destructive_command_calls_at_once(tmux, notices):
     agents = [Agent(tmux, "termvis", "run", "--").add("❯ go on") for _ in range(2)]
     for agent in agents:

@@ -8,6 +8,7 @@ from termvis.errors import TermvisError
 from termvis.panes.jump import find_client, go_to
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
+from termvis.sidecar.client import Client
 
 
 class BoardActions:
@@ -25,6 +26,8 @@ class BoardActions:
             return jump_to(self._tmux, pane, self._client_name)
         survey = Survey.take(self._tmux)
         if pane not in survey.panes:
+            with Client.of(self._tmux) as client:  # a host that crashed with its pane has now been seen
+                client.call("host.dismiss", {"pane": pane})
             raise TermvisError(f"pane {pane} has closed")
         self._tmux.run(*go_to(survey, pane, find_client(self._tmux, survey, self._client_name)))
         return None

@@ -2,6 +2,7 @@ import click
 
 from termvis.cli import parameters
 from termvis.cli.target import choose_host
+from termvis.panes.survey import Survey
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.client import Client
 
@@ -16,7 +17,8 @@ def command(target: str | None, name: str) -> None:
     A check whose outcome was not seen can be dismissed too.
     """
     tmux = Tmux.current()
-    pane = choose_host(tmux, target, watch=False)
+    has_closed = (target or "").startswith("%") and target not in Survey.take(tmux).panes  # as a crash may leave it
+    pane = target if has_closed else choose_host(tmux, target, watch=False)
     with Client.of(tmux) as client:
         for dismissed in client.call("host.dismiss", {"pane": pane, "name": name})["dismissed"]:
             click.echo(f"Dismissed {dismissed}")

@@ -16,6 +16,7 @@ from termvis.sidecar.api.host_feed import HostFeed
 from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import Method, Peer
 from termvis.sidecar.client import NO_HOST, RpcError
+from termvis.sidecar.souls import views
 from termvis.sidecar.souls.soul import Soul, Viewer
 from termvis.sidecar.watching import host_list
 from termvis.sidecar.watching.watch import Watch
@@ -139,12 +140,15 @@ class PaneMethods:
             )
         return {"pane": candidates[0].pane.id if candidates else None}
 
-    async def next_host(self, _: Peer, params: Json) -> Json:
+    async def next_host(self, peer: Peer, params: Json) -> Json:
         """With several servers, the caller names the hosts that are `wanting`, and those of others that are `seen`."""
         await self._watcher.refresh()
         survey, seen = self._souls.survey, _texts(params, "seen")
         wanting = _texts(params, "wanting") or host_list.wanting(self._watcher.listed.values())
         chosen = self._tour.next(wanting, lambda one: one in seen or survey.is_looked_at(one), bool(survey.clients))
+        if (watch := self._watcher.departed.get(chosen or "")) and watch.pane.id not in survey.panes:
+            await self.dismiss(peer, {"pane": chosen})
+            raise TermvisError(f"{views.project(watch.soul)} ({watch.process.name}) crashed, and its pane has closed")
         return {"pane": chosen}
 
     async def follow_hosts(self, peer: Peer, params: Json) -> Json:

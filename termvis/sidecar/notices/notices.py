@@ -22,6 +22,7 @@ TWIN_KNOWN_S = 0.4
 class Notices:
     def __init__(self, souls: Souls, watcher: Watcher) -> None:
         self._souls, self.delivery = souls, Delivery(watcher.ask, self._complain)
+        self._watcher = watcher
         self._occasions: dict[Soul, Occasions] = {}
         self._limits: dict[Soul, asyncio.TimerHandle | None] = {}  # None once it has been told
         self._held: list[tuple[Soul, str, str, bool]] | None = []  # None once the settings have been read
@@ -81,7 +82,8 @@ class Notices:
 
     def _deliver(self, soul: Soul, event: str, words: str, is_whole: bool) -> None:
         survey, host = self._souls.survey, soul.engine.host
-        pane = survey.panes.get(soul.pane or "")
+        watch = self._watcher.listed.get(soul.pane or "")
+        pane = watch.pane if watch and watch.took_its_pane else survey.panes.get(soul.pane or "")
         if pane is None or self._souls.muted or survey.is_looked_at(pane.id) or pane.id in self._souls.elsewhere.twins:
             return
         sentence = words if is_whole else f"{soul.project} ({host.name}): {words}"
@@ -92,7 +94,9 @@ class Notices:
             "VERDICT": host.verdict or "",
         }
         notice = Notice(pane.id, command_excerpt(f"[{pane.place}] {sentence}", 160), variables)
-        self.delivery.send(notice, soul.settings.notify, survey.clients)
+        # A host may end before the settings have first been read, and then never gets them.
+        settings = soul.settings if soul in self._souls.by_id.values() else self._souls.user_settings
+        self.delivery.send(notice, settings.notify, survey.clients)
 
     def _complain(self, complaint: str) -> None:
         """The notice was about a host that is out of sight, so every rail and reader tells of a failure."""

@@ -17,7 +17,7 @@ from termvis.panes.survey import Pane
 from termvis.sidecar.watching.foreground import Foreground, foreground
 from termvis.sources.screen.inner_window import InnerWindow
 from termvis.sources.screen.recognition import ShownHost
-from termvis.system.processes import Processes
+from termvis.system.processes import Processes, working_folder
 
 
 class Sighting(Enum):
@@ -74,8 +74,8 @@ class HostProcess:
 
     @property
     def folder(self) -> str:
-        """Empty where tmux knows it. The root stands for no project."""
-        return "/" if self.relay else self._front.folder
+        """The host's own: tmux gives that of the job's first process. The root stands for no project."""
+        return "/" if self.relay else self._front.folder or (working_folder(self.pid) if self._front.host else "")
 
     @property
     def goes_by_screen(self) -> bool:

@@ -17,7 +17,7 @@ from termvis.sidecar.watching.faults import Faults, time_limit
 from termvis.sidecar.watching.pipe import Pipe
 from termvis.sidecar.watching.process import HostProcess, Sighting
 from termvis.sidecar.watching.unseen import Unseen
-from termvis.soul_bios.context import State
+from termvis.soul_bios.context import State, Verdict
 from termvis.soul_bios.signals import Kind, signal
 from termvis.sources.observer import Observer, Told
 from termvis.sources.registry import SOURCES
@@ -56,9 +56,10 @@ class Watch:
         self.observer = Observer(profiles[GENERIC], profiles[GENERIC], GENERIC, clock.steady())
         self.sources: list[LiveSource] = []
         self._subject: Subject | None = None
-        self.is_closed = self._was_shown = self._awaits_survey = False
+        self.is_closed = self._was_shown = self._was_looked_at = self._awaits_survey = False
         self._looked_at = 0.0  # by the wall clock, like tmux's times
         self._must_look, self._seen_size = True, (0, 0)
+        self._pane_has_ended = False
         self._has_host = self._may_live_on = False  # of what the observer follows
 
     @property
@@ -88,6 +89,7 @@ class Watch:
         if not self._follow_process(processes):
             return False
         self._was_shown |= self._is_shown
+        self._was_looked_at = self._souls.survey.is_looked_at(pane.id)
         if self.process.is_shell:
             self._follow_folder()
         screen = self.observer.screen
@@ -152,6 +154,12 @@ class Watch:
         ended_as_it_went = turn is not None and (host.since or 0.0) - (turn.ended_at or 0.0) < LAST_TURN_S
         is_worth_it = self.observer.session.is_agent or bool(host.failing)
         return self.unseen.has_result and ended_as_it_went and is_worth_it
+
+    @property
+    def took_its_pane(self) -> bool:
+        """It was its pane's own command, and crashed while the user was elsewhere."""
+        self._pane_has_ended |= self.pane.id in self._souls.survey.ended
+        return self._pane_has_ended and self.soul.engine.host.verdict is Verdict.CRASHED and not self._was_looked_at
 
     async def refresh(self) -> None:
         await asyncio.gather(*(source.refresh() for source in self.sources))

@@ -208,7 +208,7 @@ class Watcher:
         if not watch.process.has_host and is_there and watch.soul.engine.host.state is not State.EXITED:
             await self._look([watch], last=True)  # a build prints its summary and exits
         watch.end()
-        if is_there and watch.awaits_verdict:
+        if (is_there or pane.id in self.souls.survey.ended) and watch.awaits_verdict:
             return self.survey_soon(0.05)
         try:
             request = pane.options[options.WATCH]
@@ -216,7 +216,7 @@ class Watcher:
                 return self.survey_soon()
         except TmuxError as error:
             log.info("could not tidy %s: %s", pane.id, error)
-        if is_there and watch.has_left_a_result:
+        if watch.has_left_a_result and (is_there or watch.took_its_pane):
             self.departed[pane.id] = watch
         self._forget(watch)
         self._exited[pane.id] = self._clock.steady() + EXITED_SHOWS_S
@@ -242,7 +242,8 @@ class Watcher:
         self.departed = {
             pane: watch
             for pane, watch in self.departed.items()
-            if watch.unseen.has_result and pane in self.souls.survey.panes and pane not in self.watches
+            if watch.unseen.has_result and pane not in self.watches
+            if pane in self.souls.survey.panes or watch.took_its_pane
         }
         asked_for = (watch for watch in self.watches.values() if watch.process.was_asked_for)
         unpiped = [watch for watch in asked_for if watch.pipe.ask(watch.pane.piped)]
