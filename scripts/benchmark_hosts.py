@@ -11,7 +11,7 @@ from termvis.soul_bios.standing import Standing
 from tests.live.test_all_day import WORKING, dialog
 from tests.tmux_server import TERMVIS, Terminal, TmuxServer, until
 
-STREAMING, DIALOGS = 10, 60
+STREAMING, DIALOGS = 10, 40
 
 
 def hosts(tmux: TmuxServer) -> None:
@@ -32,6 +32,7 @@ def hosts(tmux: TmuxServer) -> None:
 
 
 def _at_rest(tmux: TmuxServer) -> dict[tuple[str, str], float]:
+    time.sleep(4)  # after its turn, each host has one more look at the work tree
     ours, tmuxs = idle_cost(tmux)
     memory = usage(*tmux.sidecar_pids()).pss_mb
     return {("at rest, our CPU", "%"): ours, ("at rest, tmux's CPU", "%"): tmuxs, ("memory (PSS)", "MB"): memory}
@@ -61,20 +62,18 @@ def _commands(tmux: TmuxServer, terminal: Terminal, pane: str) -> dict[tuple[str
 
 
 def _dialogs(tmux: TmuxServer, terminal: Terminal, agents: list[Agent]) -> None:
-    """Until the status line shows it. Asking tmux again and again would slow what is measured."""
-    tmux("set", "-g", "status", "on", ";", "set", "-g", "status-format[0]", "<#{@termvis-status}>")
+    """Until the terminal's title shows it. Asking tmux would slow it, and a notice hides the status line."""
+    tmux("set", "-g", "set-titles", "on", ";", "set", "-g", "set-titles-string", "<#{@termvis-status}>")
     frames = [f"\x1b[H\x1b[J● {words(300)}\n{WORKING}".replace("\n", "\r\n") for _ in range(900)]
     for agent in agents[:STREAMING]:
         agent.puppet.order("play", [(at / 10, frame) for at, frame in enumerate(dice.sample(frames, len(frames)))])
     chosen, delays = dice.sample(agents[STREAMING:], DIALOGS), []
-    for agent in chosen:
-        agent.begin()
-    for agent in chosen:
-        agent.puppet.reaches("working")
     sidecar, started = tmux.sidecar_pids(), time.perf_counter()
     cpu_s = usage(*sidecar).cpu_s
     for waiting, agent in enumerate(chosen, 1):
-        time.sleep(dice.uniform(0, 0.2))
+        agent.begin()
+        agent.puppet.reaches("working")
+        time.sleep(dice.uniform(0, 0.4))
         terminal.forget()
         began, mark = time.perf_counter(), f"<{Standing.NEEDS_YOU.value}{waiting} "
         agent.puppet.paint(dialog(words(3)))

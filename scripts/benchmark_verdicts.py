@@ -12,7 +12,10 @@ from measuring import dice, median_ms, report, timed, usage, words
 
 from termvis.panes import options
 from termvis.sidecar.client import Client
+from tests.sources.logs.hosts import day_records
 from tests.tmux_server import TERMVIS, TmuxServer, until
+
+_LONG_AGO = {"timestamp": "2026-01-01T00:00:00.000Z"}
 
 
 def verdicts(tmux: TmuxServer) -> None:
@@ -83,8 +86,8 @@ def logs(tmux: TmuxServer) -> None:
     project = make_project(tmux, 10)
     pass_a_turn([first := Agent(tmux, project, "termvis", "run", "--")])  # so that the imports are not counted
     (sidecar,) = tmux.sidecar_pids("main")
-    record = json.dumps({"type": "user", "message": {"content": [{"type": "tool_result", "content": words(140)}]}})
-    megabyte, attached, met = f"{record}\n" * (2**20 // len(record)), [], []
+    day = "".join(json.dumps(record | _LONG_AGO) + "\n" for record in day_records("claude"))
+    megabyte, attached, met = (day * (2**20 // len(day) + 1))[: 2**20].rpartition("\n")[0] + "\n", [], []
 
     def cost(work: Callable[[], object]) -> tuple[float, float, float]:
         """Its time, and the sidecar's CPU time and its greatest growth meanwhile."""
@@ -100,7 +103,7 @@ def logs(tmux: TmuxServer) -> None:
             tied = f"The host's log is {agent.log.path}"
             until(lambda: tied in str(client.call("host.explain", {"pane": agent.pane})["notes"]), every=0.005)
 
-    for megabytes in (1, 1024):
+    for megabytes in (10, 1024):
         agent = Agent(tmux, project)
         with open(agent.log.path, "a") as file:
             file.writelines([megabyte] * megabytes)
@@ -111,7 +114,7 @@ def logs(tmux: TmuxServer) -> None:
         line = json.dumps({"type": "attachment", "data": "x" * size}) + "\n"
         met.append(cost(lambda line=line, it=verdict: (first.log.append(line), pass_a_turn([first], it))))
     for what, pair in (
-        ("Attaching to a log of 1 MB and of 1 GB", attached),
+        ("Attaching to a log of 10 MB and of 1 GB", attached),
         ("A turn after a line of 1 kB and of 100 MB", met),
     ):
         took, cpu, growth = zip(*pair, strict=True)

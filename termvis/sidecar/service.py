@@ -26,6 +26,8 @@ from termvis.soul_bios import SignalEvent
 #: Mood moves by itself, and nothing else wakes a soul that has no pane.
 RELAX_EVERY_S = 3.0
 COLLECT_EVERY_S = 20.0
+#: With many hosts it is done less often, so that it takes no more than this share of a core.
+COLLECT_SHARE = 0.0005
 
 
 class Service:
@@ -88,9 +90,12 @@ class Service:
 async def _collect_garbage() -> None:
     """Ended souls and asyncio's closed connections are cycles. Python frees old ones only in a full collection,
     which it starts by the growth in objects, and so hardly ever in a process as steady as this."""
+    cost_s = 0.0
     while True:
-        await asyncio.sleep(COLLECT_EVERY_S)
+        await asyncio.sleep(max(COLLECT_EVERY_S, cost_s / COLLECT_SHARE))
+        began = time.thread_time()
         gc.collect()
+        cost_s = time.thread_time() - began
 
 
 def clear_for_socket(path: str) -> None:

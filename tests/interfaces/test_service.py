@@ -7,6 +7,7 @@ from termvis.sidecar import service
 
 def test_an_ended_soul_is_freed_though_python_starts_no_collection(monkeypatch, request):
     monkeypatch.setattr(service, "COLLECT_EVERY_S", 0.01)
+    monkeypatch.setattr(service, "COLLECT_SHARE", 1.0)
     gc.disable()
     request.addfinalizer(gc.enable)
 

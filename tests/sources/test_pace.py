@@ -2,6 +2,7 @@
 
 import pytest
 
+from termvis.sources.screen.pace import FRAME_S, Pace
 from tests.sources.test_observer import DIALOG, SPINNING, Scene, claude
 
 
@@ -39,3 +40,12 @@ def test_the_end_of_a_turn_is_seen_as_soon_as_ever():
 
 def test_a_spinner_that_only_stops_is_no_longer_work():
     assert spin(Scene("generic"), "⠋⠙⠹⠸⠼⠴", 10).wait(4).state == "idle"
+
+
+@pytest.mark.parametrize("after", [0.03, 0.1, 0.2, 0.4, 5])
+def test_a_small_dialog_on_a_still_screen_is_looked_at_within_a_tenth_of_a_second(after):
+    pace = Pace()
+    pace.output(b"Thinking", False, 0.0)
+    pace.looked(FRAME_S)
+    pace.output(b"Proceed? [y/N]", False, FRAME_S + after)
+    assert pace.due <= FRAME_S + after + 0.1

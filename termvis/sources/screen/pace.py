@@ -23,6 +23,7 @@ class Pace:
         self._output_at = -inf
         self._burst = 0
         self._bursts = [0] * 5
+        self._began = [-inf] * 3  # when the latest bursts did
         self.repeats = Repeats()
 
     @property
@@ -31,9 +32,12 @@ class Pace:
             return inf
         if self._news_at == inf and self.repeats.only:
             return min(self._output_at + REPEATING_PAUSE_S, self._looked + WHILE_REPEATING_S)
+        # Only amid a spinner's frames is there a pause to wait for.
+        is_flowing = self._began[-1] - self._began[0] < 2 * PAUSE_S or self._output_at - self._began[-1] > FRAME_S
+        pause, after_pause = (PAUSE_S, AFTER_PAUSE_S) if is_flowing else (FRAME_S, AFTER_NEWS_S)
         return min(
             max(self._news_at + FRAME_S, self._looked + AFTER_NEWS_S),
-            max(self._output_at + PAUSE_S, self._looked + AFTER_PAUSE_S),
+            max(self._output_at + pause, self._looked + after_pause),
             max(self._unread_since + FRAME_S, self._looked + WHILE_FLOWING_S),
         )
 
@@ -43,6 +47,7 @@ class Pace:
         if was_repeating and not self.repeats.only:
             self._unread_since = now  # this frame, too, must be given time
         if now - self._output_at > FRAME_S:
+            self._began = [*self._began[1:], now]
             self._end_burst()
         unusual = max(BURST_BYTES, sorted(self._bursts)[2] * BURST_RATIO)
         if is_news or self._burst < unusual <= self._burst + size:

@@ -21,7 +21,7 @@ _pollers: "WeakValueDictionary[bytes, Poller]" = WeakValueDictionary()
 class Poller:
     def __init__(self) -> None:
         self._hosts: dict[Callable[[], None], Fingerprint] = {}
-        self._last: int | None = None
+        self._told: dict[Callable[[], None], int | None] = {}  # the fingerprint at each host's last look
         self._cost_s = self._interval_s = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._look: asyncio.Task[None] | None = None
@@ -32,10 +32,13 @@ class Poller:
 
     def add(self, on_change: Callable[[], None], fingerprint: Fingerprint, cost_s: float) -> None:
         if on_change not in self._hosts:
-            self._hosts[on_change], self._last, self._cost_s, self._interval_s = fingerprint, None, cost_s, 0.0
+            self._hosts[on_change], self._cost_s, self._interval_s = fingerprint, cost_s, 0.0
             self._plan()
 
     def remove(self, on_change: Callable[[], None]) -> None:
+        if on_change == next(iter(self._hosts), None):  # the fingerprints were its own
+            self._told.clear()
+        self._told.pop(on_change, None)
         if self._hosts.pop(on_change, None) and not self._hosts and self._timer:
             self._timer.cancel()
 
@@ -47,15 +50,15 @@ class Poller:
     async def _compare(self) -> None:
         if not self._hosts:
             return
-        found: int | None = None
+        found: int | None
         try:
             found, self._cost_s = await git.in_thread(next(iter(self._hosts.values())))
         except (TermvisError, OSError):
-            self._last = None  # each host will meet this itself, and say so
-        if self._last is None or found != self._last:
-            for on_change in list(self._hosts):
+            found = None  # each host will meet this itself, and say so
+        for on_change in list(self._hosts):
+            if found is None or found != self._told.get(on_change):
+                self._told[on_change] = found
                 on_change()
-        self._last = found
         self._plan()
 
     def _plan(self) -> None:
