@@ -1,5 +1,7 @@
-"""Relays that are not the pane's own program, and wrappers in which no host's process can be found."""
+"""Relays that are not the pane's own program, that hide their host, or that split their screen."""
 
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -36,3 +38,17 @@ def test_an_ssh_that_another_program_starts_is_a_relay_only_if_it_logs_in(tmux, 
     else:
         until(lambda: "Esc to cancel" in tmux("capture-pane", "-p", "-t", "%0"))
         holds(lambda: row(tmux) == {}, 3)
+
+
+def test_a_host_in_an_inner_tmux_is_read_with_a_shell_below_it(tmux):
+    inner = [shutil.which("tmux"), "-u", "-f", "/dev/null", "-S", f"{tmux.socket}-inner"]
+    tmux.termvis("plugin", "load")
+    try:
+        host = tmux.puppet("env", "-u", "TMUX", *inner, "new-session", name="claude")
+        subprocess.run([*inner, "split-window", "-dv", "echo '$ make'; cat"], env=tmux.env, check=True)
+        for screen, state in ((claude(), "idle"), (DIALOG, "approval")):
+            host.paint(screen)
+            host.reaches(state)
+        assert row(tmux)["host"] == "claude"
+    finally:
+        subprocess.run([*inner, "kill-server"], env=tmux.env, check=False)

@@ -82,6 +82,8 @@ def test_what_counts_as_an_agent_with_no_profile(text, name):
     [
         (f"{BOX}\n{PROMPT}", 0.5, "claude", False),
         (f"{BOX}\n{PROMPT}", 1.0, "", False),
+        (f"{BOX}\nbash-5.2# ", 1.0, "", False),
+        (f"{BOX}\n~/shop2$ ", 1.0, "", False),
         (f"{IDLE}Killed\n{PROMPT}", 1.0, "", False),
         (f"{BOX}\n[1]+  Stopped   claude\n{PROMPT}", 1.0, "", True),
         (f"{ALTERNATE}a prompt in an editor\n~\n~\x1b[H", 10.0, "claude", False),
@@ -124,6 +126,15 @@ def test_of_inner_panes_side_by_side_the_active_one_is_read(left):
     inner, alone = inner_window(screen).screen, drawn(IDLE, cols=64)
     assert (inner.lines, inner.cols, inner.cursor_x) == (alone.lines, 64, alone.cursor_x)
     assert name_of(screen) == "claude"
+
+
+@pytest.mark.parametrize(("host_row", "shell_row"), [(1, 20), (16, 3)], ids=["above", "below"])
+def test_of_stacked_inner_panes_too(host_row, shell_row):
+    border = f"\x1b[15H\x1b[32m{'─' * 30}\x1b[0m{'─' * 30}"
+    shell = f"\x1b[{shell_row}H$ ls\nREADME.md\n$ "
+    screen = drawn(f"{ALTERNATE}\x1b[30H[work] 0:claude*{border}{shell}\x1b[{host_row}H{IDLE}", cols=60)
+    inner, alone = inner_window(screen).screen, drawn(IDLE, cols=60)
+    assert (inner.lines, inner.cursor_y, name_of(screen)) == (alone.lines, alone.cursor_y, "claude")
 
 
 def test_another_inner_window_is_another_session_though_it_shows_the_same_host():

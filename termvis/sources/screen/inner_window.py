@@ -1,6 +1,7 @@
-"""What an inner tmux or screen draws around its active pane: a status line, and the panes beside it."""
+"""What an inner tmux or screen draws around its active pane: a status line, and the panes around it."""
 
 from bisect import bisect_right
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
@@ -20,11 +21,13 @@ _MAX_ROWS = 2
 _BORDER = "[│├┤┼]"
 #: A line that runs down nearer than this to an edge is a host's own box.
 _MIN_COLS = 10
+#: A host draws rules too, but the one between two panes is partly green, to show which is active.
+_RULE, _GREEN = "[─┬┴┼]{10,}$", 2
 
 
 class InnerWindow(NamedTuple):
     screen: Screen  # of the same height, with blank rows at the bottom in place of the status line
-    number: str | None = None  # with its pane's side; None with no status line, and empty if that does not say
+    number: str | None = None  # with its pane's place; None with no status line, and empty if that does not say
 
 
 def inner_window(screen: Screen) -> InnerWindow:
@@ -36,17 +39,32 @@ def inner_window(screen: Screen) -> InnerWindow:
         return InnerWindow(screen)
     status = "\n".join(screen.lines[:top] + screen.lines[height - bottom :])
     title, current = compiled(_TITLE).search(status), compiled(_CURRENT).search(status)
-    shown = screen._replace(
-        lines=screen.lines[top : height - bottom] + ("",) * (top + bottom),
-        title=title[1].strip() if title else screen.title,
-        cursor_y=max(0, screen.cursor_y - top),
-        read_styles=lambda row: screen.styles(row + top) if row + top < height - bottom else (),
-    )
+    shown = _rows(screen, top, height - bottom)._replace(title=title[1].strip() if title else screen.title)
     edges = _edges(shown.lines[: height - top - bottom], shown.cols)
     side = sum(edge < shown.cursor_x for edge in edges[1:-1])
     if len(edges) > 2:
         shown = _between(shown, edges[side] + 1, edges[side + 1])
-    return InnerWindow(shown, f"{current[1]}.{side}" if current else "")
+    rules = [-1, *filter(partial(_is_border, shown), range(height - top - bottom)), height]
+    level = sum(rule < shown.cursor_y for rule in rules[1:-1])
+    if len(rules) > 2:
+        shown = _rows(shown, rules[level] + 1, rules[level + 1])
+    return InnerWindow(shown, f"{current[1]}.{side}.{level}" if current else "")
+
+
+def _rows(screen: Screen, first: int, end: int) -> Screen:
+    """Moved to the top, with blank rows below them."""
+    return screen._replace(
+        lines=screen.lines[first:end] + ("",) * (len(screen.lines) - (end - first)),
+        cursor_y=max(0, screen.cursor_y - first),
+        read_styles=lambda row: screen.styles(row + first) if row + first < end else (),
+    )
+
+
+def _is_border(screen: Screen, row: int) -> bool:
+    line = screen.lines[row]
+    if len(line) != screen.cols or not compiled(_RULE).match(line):
+        return False
+    return {style.fg for style in screen.styles(row)} == {_GREEN, None}
 
 
 def _edges(lines: Rows, cols: int) -> list[int]:

@@ -19,7 +19,10 @@ PROMPT_LASTS_S = 1.0
 #: A viewer or an editor may cover a host. After this long, it is taken to be gone.
 COVERED_S = 60.0
 #: Before the cursor: the end of any shell's prompt, or a usual one with a command typed behind it.
-_SHELL_PROMPT = r"(?:^|[^\d\s]|\S )[$#%] $|^sh-[\d.]+[$#] |^\S{0,40} ?\[?[\w.-]{1,40}@[\w.-]{1,80}[: ].{0,120}?[$#%>] "
+_SHELL_PROMPT = (
+    r"(?:^|\S ?)(?:[$#]|(?<!\d)%) $|^\w{0,4}sh-[\d.]+[$#] "
+    r"|^\S{0,40} ?\[?[\w.-]{1,40}@[\w.-]{1,80}[: ].{0,120}?[$#%>] "
+)
 #: Themed shells share these with hosts, so they count only on the last row.
 _THEMED_PROMPT = r"(?:^|\s)[❯λ] $|^➜ |\bPS .{1,120}> $"
 _SUSPENDED = r"^(?:\^Z)?(?:\[\d+\][ +-]+(?:\d+ )?(?:Stopped|suspended)|zsh: suspended|fish: Job \d+, .* has stopped)"

@@ -5,11 +5,12 @@ import pytest
 from tests.recorded import Recording, recordings
 
 FIVE = [name for scene in ("tests", "question", "lookalike", "trust") for name in recordings(f"*/{scene}-100x30")]
+OLDER = recordings("*/older/*")
 #: Its progress bar goes on for half a second after the last word, so one rest is noticed that much later.
 LINGERS = ("more_hosts/kilo/lookalike-100x30", "more_hosts/kilo/tests-100x30")
 
 
-@pytest.mark.parametrize("name", [*FIVE, *recordings("more_hosts/*/*"), *recordings("codex/older/*")])
+@pytest.mark.parametrize("name", [*FIVE, *recordings("more_hosts/*/*"), *recordings("unknown_agents/*/*"), *OLDER])
 def test_an_agent_is_read_with_no_profile(name):
     recording = Recording(name, host="generic")
     changes = recording.changes()
@@ -19,7 +20,7 @@ def test_an_agent_is_read_with_no_profile(name):
     assert [label for _, _, label in wrong] == ["idle"] * (name in LINGERS)
 
 
-@pytest.mark.parametrize("name", recordings("codex/older/*"))
+@pytest.mark.parametrize("name", OLDER)
 def test_it_stands_in_for_a_profile_that_was_written_for_another_release(name):
     recording = Recording(name)
     assert recording.wrong_spans(recording.changes()) == []
