@@ -32,7 +32,7 @@ def test_inside_tmux_it_shows_the_board_a_jump_a_remembered_fix_and_a_false_clai
     def shows(*parts):
         until(lambda: all(part in tmux.screen("%0") for part in parts), 60, every=0.1)
 
-    shows("> Fix the rounding", "PASSED")
+    shows("Fix the rounding", "fix/totals", "PASSED")
     shows("prefix G", "NEEDS YOU", "FALSE CLAIM", "PASSED")
     tmux("send-keys", "-t", "%0", "Space")
     shows("prefix A", "Press y", "feat/vat")
@@ -53,7 +53,7 @@ def test_down_a_pipe_it_is_told_in_words(home):
     )
     assert (said.returncode, said.stderr, "\x1b" in said.stdout) == (0, "", False)
     memory, claim = said.stdout.partition("The rail remembers")[2].split("The next jump")
-    assert ("shop/cart.py" in memory, "All tests pass" in claim) == (True, True)
+    assert ("shop/cart.py" in memory, "test_never_negative; it says that all tests pass" in claim) == (True, True)
 
 
 @pytest.mark.parametrize("by_key", [True, False], ids=["Ctrl-C", "hang-up"])
