@@ -48,9 +48,9 @@ def cell_width(text: str) -> int:
     """How many cells of a terminal a printable text takes."""
     if text.isascii() or all(map(is_narrow, text)):
         return len(text)
-    from rich.cells import cell_len
+    from termvis.data.characters import text_width
 
-    return cell_len(text)
+    return text_width(text)
 
 
 def shorten(text: str, width: int) -> str:

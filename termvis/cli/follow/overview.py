@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from termvis.config import remembered
+from termvis.data.text import cell_width
 from termvis.errors import TermvisError
 from termvis.panes.jump import find_client, go_to
 from termvis.panes.survey import Survey
@@ -102,11 +103,10 @@ def _usage(row: Row) -> list[str]:
 
 def table(rows: list[list[str]], headings: int = 0) -> list[str]:
     """Aligned, and without the columns that have nothing but a heading."""
-    from rich.cells import cell_len
-
     columns = [column for column in zip(*rows, strict=True) if any(column[headings:])]
-    widths = [max(map(cell_len, column)) for column in columns]
+    widths = [max(map(cell_width, column)) for column in columns]
     padded = [
-        [cell + " " * (width - cell_len(cell)) for cell in cells] for cells, width in zip(columns, widths, strict=True)
+        [cell + " " * (width - cell_width(cell)) for cell in cells]
+        for cells, width in zip(columns, widths, strict=True)
     ]
     return ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from rich.cells import cell_len
-
+from termvis.data.text import cell_width
 from termvis.hosts.profile import EntryRule, Profile
 from termvis.hosts.tables import EntryKind, ToolStatus, compiled
 from termvis.session import report
@@ -100,7 +99,7 @@ def entries(
         if pattern not in searched:
             searched[pattern] = headed_by(pattern, transcript)
         for block in searched[pattern]:
-            if rule.only_when_whole and cell_len(block.head[0]) > edge:
+            if rule.only_when_whole and cell_width(block.head[0]) > edge:
                 continue  # the host may have dropped the words that did not fit
             if rule.only_when_styled and is_prose(block.row, block.head[0].partition("\n")[0]):
                 continue
@@ -128,7 +127,7 @@ def _end_column(match: re.Match[str]) -> int:
     """Of its command, or else of its text."""
     names = match.re.groupindex
     end = match.end("command") if "command" in names else match.end("text") if "text" in names else 0
-    return cell_len(match.string[match.string.rfind("\n", 0, end - 1) + 1 : end].rstrip()) if end > 0 else 0
+    return cell_width(match.string[match.string.rfind("\n", 0, end - 1) + 1 : end].rstrip()) if end > 0 else 0
 
 
 def _groups(match: re.Match[str], row: int, may_have_border: bool) -> tuple[_Groups, int]:

@@ -6,10 +6,10 @@ from functools import cache
 
 from isal import isal_zlib
 from PIL import Image
-from rich.color import Color as RichColor
 
 from termvis.data.style import Style
 from termvis.emulator.cell import Cell
+from termvis.render.terminal.colors import indexed_color
 from termvis.trace.frames import glyphs
 from termvis.trace.frames.shapes import HEIGHT, WIDTH
 
@@ -88,4 +88,4 @@ def appearance(style: Style) -> tuple[bytes, bytes, glyphs.Look]:
 
 @cache
 def _indexed(color: int) -> bytes:
-    return _SIXTEEN[3 * color : 3 * color + 3] or bytes(RichColor.from_ansi(color).get_truecolor())
+    return _SIXTEEN[3 * color : 3 * color + 3] or indexed_color(color)
