@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 MODULES = {"chafa.py": "chafa", "pillow": "PIL", "resvg-py": "resvg_py"}
-#: The MCP SDK is built on the first, and the second is named only to hold its version back.
-THROUGH_MCP = {"anyio", "cryptography"}
+#: The MCP SDK and pydantic are built on these. cryptography is named only to hold its version back.
+INDIRECT = {"anyio", "pydantic_core", "cryptography"}
 
 
 def imported():
@@ -24,4 +24,4 @@ def test_termvis_imports_all_that_it_installs_and_nothing_else():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = [re.match(r"[\w.-]+", requirement)[0] for requirement in listed]
     used = {module.partition(".")[0] for module in imported()} - {"termvis", *sys.stdlib_module_names}
-    assert used - THROUGH_MCP == {MODULES.get(name, name) for name in names} - THROUGH_MCP
+    assert used - INDIRECT == {MODULES.get(name, name) for name in names} - INDIRECT
