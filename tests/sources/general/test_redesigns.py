@@ -2,6 +2,7 @@
 
 import pytest
 
+from termvis.emulator.terminal import Emulator
 from tests.sources.general.test_painted import agent, at_work, styled
 from tests.sources.test_observer import RULE, SPINNING, Scene, claude
 
@@ -63,3 +64,15 @@ def test_a_summary_is_found_in_the_frame_that_an_agent_draws_around_it(frame):
     summary = frame.format("===== 1 failed, 2 passed in 0.10s =====")
     scene = at_work().paint(agent(f"Ran the tests\n{summary}\n\n◰ Pondering (4s)"), wait=0.2)
     assert verdict(scene.paint(agent(f"Ran the tests\n{summary}\n\nOne is red"), wait=5)) == "failing"
+
+
+@pytest.mark.parametrize(("name", "in_front"), [("new-agent", "node"), ("zsh", "node")], ids=["alone", "in-a-shell"])
+def test_the_words_of_a_prompt_are_not_taken_for_the_command_that_failed(name, in_front):
+    observer, emulator, signals = Scene("generic", name=name).stream.observer, Emulator(80, 24), []
+    failed = "❯ mend my secret plan\n\n  ===== 1 failed, 2 passed in 0.10s ====="
+    for at, above in enumerate(["", "", failed], 2):
+        emulator.feed(f"\x1b[H\x1b[J{agent(above)}".replace("\n", "\r\n").encode())
+        signals += observer.see(emulator.screen(0)._replace(command=in_front), at).signals
+    signals += observer.hear([], 20).signals
+    assert [signal.kind for signal in signals].count("tool.failure") == 1
+    assert "secret" not in repr(signals)

@@ -128,6 +128,11 @@ class Signs:
         return self.screen.lines[last_written(self.screen)] if is_plain else None
 
     @property
+    def takes_input(self) -> bool:
+        """The program in the foreground has a prompt or an input box of its own."""
+        return self._memory.has_prompted or self._memory.has_rested_at_a_box or self.input_box is not None
+
+    @property
     def _is_in_turn(self) -> bool:
         return self._was is State.WORKING or self._was.needs_user
 
