@@ -104,7 +104,9 @@ def _cpu_at_rest(*groups: list[int]) -> list[float]:
     """In nanoseconds from the scheduler, since a clock tick is too coarse for so little."""
 
     def used(pids: list[int]) -> int:
-        return sum(int(task.read_text().split()[0]) for pid in pids for task in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+        return sum(
+            int(task.read_text().split()[0]) for pid in pids for task in Path(f"/proc/{pid}/task").glob("*/schedstat")
+        )
 
     time.sleep(5)
     before = list(map(used, groups))

@@ -1,6 +1,7 @@
 """Which host a command is about."""
 
 import os
+import re
 
 from termvis.errors import TermvisError
 from termvis.panes import options, wakeup
@@ -13,8 +14,16 @@ class NoHostError(TermvisError):
         super().__init__("no host is being watched; start one with `termvis tmux -- COMMAND`, or name a pane with -t")
 
 
+def is_elsewhere(target: str) -> bool:
+    """Whether it is of the form SERVER:%N, which is no target of tmux's."""
+    return bool(re.fullmatch(r"[^:]+:%\d+", target))
+
+
 def choose_host(tmux: Tmux, target: str | None, watch: bool = True) -> str:
     """The pane that `target` names, which is watched from now on if `watch` says so; or else the nearest host's."""
+    if target and is_elsewhere(target):
+        server, _, pane_id = target.partition(":")
+        raise TermvisError(f"only `diff` and `wait` reach another server; run this on {server}, with -t {pane_id}")
     survey = Survey.take(tmux)
     if target:
         pane = survey.panes.get(resolve(tmux, target))

@@ -184,7 +184,7 @@ class Notify(Section):
     """A desktop notice: through the terminal where it can, so also over SSH, or else notify-send or osascript."""
     command: Annotated[str, Limits(max_length=2000, pattern=r"^[^\x00]*$")] = ""
     """A shell command. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_VERDICT, TERMVIS_HOST, TERMVIS_PANE and
-    TERMVIS_PROJECT."""
+    TERMVIS_PROJECT, and for a remote's host TERMVIS_SERVER."""
 
 
 @dataclass(frozen=True)

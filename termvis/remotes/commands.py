@@ -12,6 +12,7 @@ from termvis.hosts.relays import relay_of
 #: ssh runs no login shell, so pipx's, uv's and Homebrew's folders are seldom on its PATH. It starts in the home.
 PROGRAMS = ("termvis", ".local/bin/termvis", "/opt/homebrew/bin/termvis", "/usr/local/bin/termvis")
 HOW_TO_INSTALL = "`pipx install .` or `uv tool install .` in a clone of termvis"
+REFUSED = "ssh cannot log in without asking; use `ssh-copy-id` or `ssh-add`, or keep a ControlMaster open"
 #: An ssh configuration may start a shell or a tmux of its own, in place of our command.
 _OUR_COMMAND = ["-o", "RemoteCommand=none"]
 #: It asks nothing and lends nothing: no agent, display or port. It uses the user's shared connection, and starts none.
@@ -75,7 +76,7 @@ def explain(remote: Remote, status: int | None, errors: str) -> str:
     if "Host key verification failed" in errors:
         return f"ssh does not trust its host key; run `{by_hand}` once, to see why"
     if "Permission denied (" in errors:
-        return "ssh cannot log in without asking; use `ssh-copy-id` or `ssh-add`, or keep a ControlMaster open"
+        return REFUSED
     return last or "the link has closed"
 
 

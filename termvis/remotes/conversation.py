@@ -16,6 +16,7 @@ from termvis.sidecar.hub_address import SILENT_S
 
 #: Goes up only when old and new can no longer work together. New keys and values need no new number.
 PROTOCOL = 1
+NO_ANSWER = "it does not answer"
 #: For a diff, and for a list.
 MAX_LINE, MAX_NOTIFICATION = 8 << 20, 2 << 20
 #: A shell's start-up file may print this many lines before termvis runs.
@@ -72,7 +73,7 @@ class Conversation:
             async with asyncio.timeout(SILENT_S):
                 return await self._reader.readuntil(b"\n")
         except TimeoutError:
-            raise TermvisError("it does not answer") from None
+            raise TermvisError(NO_ANSWER) from None
         except asyncio.LimitOverrunError:
             raise NonsenseError(f"a line is longer than the limit of {MAX_LINE >> 20} MiB") from None
         except (asyncio.IncompleteReadError, OSError):

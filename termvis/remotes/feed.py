@@ -1,7 +1,9 @@
 """Sending a list to a subscriber whenever it changes, and a sign of life when it does not."""
 
 import asyncio
+import signal
 from collections.abc import Callable
+from typing import Any
 
 from termvis.data.wire import Json
 from termvis.sidecar.api.rpc import Peer
@@ -43,3 +45,17 @@ class Gathered:
     def _call(self) -> None:
         self._is_due, self._free_at = False, asyncio.get_running_loop().time() + self._seconds
         self._callback()
+
+
+def end_on_fault() -> asyncio.Event:
+    """Set at SIGTERM, and by a fault in a callback: signs of life would go on vouching for a list that stands still."""
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+    def report(_: object, fault: dict[str, Any]) -> None:
+        loop.default_exception_handler(fault)
+        if "handle" in fault:
+            ended.set()
+
+    loop.add_signal_handler(signal.SIGTERM, ended.set)
+    loop.set_exception_handler(report)
+    return ended

@@ -7,7 +7,6 @@ import asyncio
 import fcntl
 import logging
 import os
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -19,7 +18,9 @@ from termvis.config.settings import Settings, from_json
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.remotes import commands, rows
-from termvis.remotes.feed import Feed, Gathered
+from termvis.remotes.conversation import NO_ANSWER
+from termvis.remotes.feed import Feed, Gathered, end_on_fault
+from termvis.remotes.joined_rows import as_old
 from termvis.remotes.joining import Joined, Joining
 from termvis.remotes.link import Link
 from termvis.remotes.links import Links
@@ -37,6 +38,8 @@ CONNECT_S, ANSWER_S = 5.0, 2.5
 LINGER_S = 60.0
 #: At most this many notices at once, and one more each second, so that a remote cannot flood the user.
 MOST_NOTICES = 20
+#: For the message that sums up what wants a user who has come back.
+MOST_WAITING = 100
 
 
 class Hub:
@@ -60,8 +63,7 @@ class Hub:
     async def run(self) -> None:
         path, installed = hub_address(), os.stat(termvis.__file__)
         server = await asyncio.start_unix_server(self._serve, path, limit=rpc.MAX_LINE)
-        listening, terminated = os.stat(path), asyncio.Event()
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
+        listening, terminated = os.stat(path), end_on_fault()
         try:
             while not terminated.is_set() and files.is_at(path, listening) and files.is_at(termvis.__file__, installed):
                 self._scan()
@@ -80,6 +82,8 @@ class Hub:
             self._values, self._settings = values, from_json(values)
             self._links.key_names = commands.key_names(self._settings)
         self._links.follow(self._settings.remotes)
+        if self._joining.awaits_time:
+            self._update()
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         async def method(name: str) -> rpc.Method | None:
@@ -109,9 +113,9 @@ class Hub:
             self._links.refresh(known, ANSWER_S), self._links.settle(asked, CONNECT_S)
         )
         self._update()
-        if not silent:
-            return self._listing()
-        return _listing(Joining(self._links).join(time.time(), self._say, silent)[0])
+        late = {server.id for link in silent for server in link.servers}
+        hosts = [as_old(row, NO_ANSWER) if row["serverId"] in late else row for row in self._joined.hosts]
+        return self._listing() | {"hosts": hosts}
 
     async def _follow_hosts(self, peer: rpc.Peer, params: Json) -> Json:
         self._greet(params)
@@ -128,7 +132,9 @@ class Hub:
             joined = self._joined
             remote = {row["serverId"] for row in joined.hosts if row["remote"] and not row["isOld"]}
             twins = (one["pane"] for one in joined.twins if one["host"][0] in remote and one["pane"] in joined.hidden)
-            return {"marks": sorted(joined.marks), "twins": [pane for server, pane in twins if server == own]}
+            ours = [pane for server, pane in twins if server == own]
+            waiting = [row for row in joined.hosts if row["remote"] and row["wantsYou"]]
+            return {"marks": sorted(joined.marks), "twins": ours, "waiting": waiting[:MOST_WAITING]}
 
         self._greet(params)
         own = self._sidecars[peer] = str(params.get("serverId"))
@@ -152,7 +158,7 @@ class Hub:
         return Phrases(words(self._settings.ui.language))
 
     def _listing(self) -> Json:
-        return _listing(self._joined)
+        return {"hosts": self._joined.hosts, "twins": self._joined.twins, "hidden": self._joined.hidden}
 
     def _update(self) -> None:
         self._joined, notices = self._joining.join(time.time(), self._say)
@@ -170,10 +176,6 @@ class Hub:
         left = min(MOST_NOTICES, left + now - counted_at)
         self._allowances[remote] = left - (left >= 1), now
         return left >= 1
-
-
-def _listing(joined: Joined) -> Json:
-    return {"hosts": joined.hosts, "twins": joined.twins, "hidden": joined.hidden}
 
 
 def main() -> None:

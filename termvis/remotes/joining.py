@@ -1,6 +1,6 @@
 """The links' lists as one, with the notices that follow from it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from termvis.checks.shorten import command_excerpt
@@ -42,9 +42,14 @@ class Joining:
         self._heard: set[Link] = set()  # the first list of a link is no news
         self._made: dict[str, tuple[Part, list[Json]]] = {}
 
-    def join(self, now: float, say: Phrases, silent: Collection[Link] = ()) -> tuple[Joined, list[Json]]:
-        """With the notices that are due. Links that are `silent` count as down, for this once."""
-        parts, were_old = list(self._parts(silent)), self._old_since
+    @property
+    def awaits_time(self) -> bool:
+        """Whether a notice may come due with no row changing."""
+        return any(news.awaits_time for news in self._news.values())
+
+    def join(self, now: float, say: Phrases) -> tuple[Joined, list[Json]]:
+        """With the notices that are due."""
+        parts, were_old = list(self._parts()), self._old_since
         self._old_since = {part.server.id: were_old.get(part.server.id, now) for part in parts if part.is_old}
         self._made = {part.server.id: (part, self._rows(part, now)) for part in parts}
         rows = [row for _, made in self._made.values() for row in made]
@@ -54,17 +59,17 @@ class Joining:
         self._forget(parts)
         return self._joined(rows, shown_in, parts), notices
 
-    def _parts(self, silent: Collection[Link]) -> Iterator[Part]:
+    def _parts(self) -> Iterator[Part]:
         """A server that two links lead to is listed once."""
         taken: set[str] = set()
         for link in self._links.all:
-            is_down = not link.is_up or link in silent
+            is_down = not link.is_up
             if not (isinstance(link, RemoteLink) or link.was_tried.is_set()):
                 continue
             for server in link.servers or [Server(link.id, "", [])] * is_down:
                 is_only = len(link.servers) < 2 or server.name == "default"
                 name = link.name if is_only else f"{link.name}/{server.name}"
-                problem = "it does not answer" if link in silent else link.problem or server.problem
+                problem = link.problem or server.problem
                 if server.id not in taken:
                     taken.add(server.id)
                     yield Part(link, server._replace(name=name, problem=problem), is_down or bool(problem))

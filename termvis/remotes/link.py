@@ -1,6 +1,7 @@
 """A lasting subscription to the list of another server: to a sidecar on this machine, or to a remote."""
 
 import asyncio
+import logging
 import os
 import signal
 import time
@@ -16,7 +17,7 @@ from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.panes.tmux import Tmux
 from termvis.remotes import commands, rows
-from termvis.remotes.conversation import MAX_LINE, PROTOCOL, ClosedError, Conversation
+from termvis.remotes.conversation import MAX_LINE, NO_ANSWER, PROTOCOL, ClosedError, Conversation
 from termvis.remotes.rows import NonsenseError, Server
 from termvis.sidecar import servers
 from termvis.sidecar.address import RPC, address
@@ -29,13 +30,11 @@ FIRST_LIST_S = 14.0
 #: Clocks that differ by less are taken to agree, since the line's delay is part of the difference.
 _SKEW_S = 3.0
 
+log = logging.getLogger(__name__)
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
 class Link(ABC):
-    #: Seconds before the first new try, and at most between two.
-    back_off: tuple[float, float]
-
     def __init__(self, name: str, server_id: str, on_change: Callable[[], None]) -> None:
         self.name, self._on_change = name, on_change
         self.id = server_id  # stands for its servers while none is known
@@ -47,15 +46,18 @@ class Link(ABC):
         self._conversation: Conversation | None = None
 
     async def run(self) -> None:
-        pause = self.back_off[0]
+        pause = 0.0
         while True:
             began = time.monotonic()
             await self.try_once()
-            pause = self.back_off[0] if time.monotonic() - began > HEALTHY_AFTER_S else pause
+            pause = 0.0 if time.monotonic() - began > HEALTHY_AFTER_S else pause
+            least, most = self.back_off
+            pause = max(least, min(most, pause))
             self._retry.clear()
+            await asyncio.sleep(least)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._retry.wait(), pause)
-            pause = min(pause * 2, self.back_off[1])
+                await asyncio.wait_for(self._retry.wait(), pause - least)
+            pause *= 2
 
     async def try_once(self) -> None:
         """Returns when the link is down, with `problem` set."""
@@ -64,6 +66,9 @@ class Link(ABC):
                 await self._converse(Conversation(reader, writer, self._hear))
         except TermvisError as error:
             self._go_down(str(error))
+        except Exception:
+            log.exception("the link to %s failed", self.name)
+            self._go_down("termvis failed; sidecar.log in its state folder says how")
 
     def retry_now(self) -> None:
         self._retry.set()
@@ -93,6 +98,11 @@ class Link(ABC):
         self.problem, self.is_up = problem, False
         self.was_tried.set()
         self._on_change()
+
+    @property
+    @abstractmethod
+    def back_off(self) -> tuple[float, float]:
+        """The least and the most seconds between two tries."""
 
     @abstractmethod
     async def refresh(self) -> None:
@@ -151,14 +161,17 @@ class LocalLink(Link):
 
 
 class RemoteLink(Link):
-    back_off = 1.0, 30.0
-
     def __init__(
         self, remote: Remote, environment: Callable[[], dict[str, str]], on_change: Callable[[], None]
     ) -> None:
         super().__init__(remote.name, f"remote {remote.name}", on_change)
         self.remote, self.places, self._environment = remote, commands.places(remote), environment
         self.version, self.is_missing = "", False  # of its termvis
+
+    @property
+    def back_off(self) -> tuple[float, float]:
+        """Many servers ban an address after a few refused logins."""
+        return (30.0, 600.0) if self.problem == commands.REFUSED else (1.0, 30.0)
 
     async def refresh(self) -> None:
         self._hear("servers", await self.call("servers.list"))
@@ -204,7 +217,7 @@ class RemoteLink(Link):
                 await asyncio.sleep(FIRST_LIST_S)
         except TimeoutError:
             if not self.is_up:
-                raise TermvisError("it does not answer") from None
+                raise TermvisError(NO_ANSWER) from None
 
     def _greet(self, hello: Any) -> None:
         if not isinstance(hello, dict) or type(hello.get("protocol")) is not int:

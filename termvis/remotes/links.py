@@ -44,7 +44,7 @@ class Links:
             self._on_change()
 
     def retry(self, agent: str) -> None:
-        """The user is asking, so no link waits out its back-off."""
+        """The user is asking, so a link that is down is tried again as soon as it may be."""
         self._agent = agent if os.path.exists(agent) else self._agent
         for link in self.all:
             link.retry_now()

@@ -13,6 +13,8 @@ from termvis.soul_bios.context import State, Verdict
 from termvis.soul_bios.signals import Kind
 from termvis.soul_bios.standing import Standing, of_verdict
 
+_LIMIT = (Kind.HOST_VERDICT, Verdict.LIMITED)
+
 
 class Occasion(NamedTuple):
     mark: tuple[object, ...]  # its event, and what tells it from others of that kind
@@ -29,17 +31,27 @@ class News:
     def __init__(self) -> None:
         self._told: set[tuple[object, ...]] = set()
         self._state, self._since = "", 0.0
+        self._limited_at: float | None = None
         self.has_result = False  # which only a twin out of sight has shown, though its own server takes it as seen
+
+    @property
+    def awaits_time(self) -> bool:
+        return self._limited_at is not None and _LIMIT not in self._told
 
     def of(self, row: Json, say: Phrases, now: float) -> list[Occasion]:
         """Those that have not been given before."""
         if row["isFinishing"]:
             return []
+        was_limit_told = _LIMIT in self._told
+        self._limited_at = (self._limited_at or now) if row["verdict"] == Verdict.LIMITED else None
         is_known, since = bool(self._state), instant(row["since"])
         if row["state"] != self._state or since not in (self._since, int(self._since)):  # a restart keeps whole seconds
             self._state, self._since, self.has_result = row["state"], since, False
-            self._told = {mark for mark in self._told if mark[0] == Kind.HOST_FLAG}
-        standing = list(_occasions(row, say, now))
+            self._told = {mark for mark in self._told if mark[0] == Kind.HOST_FLAG or mark == _LIMIT}
+            was_limit_told = was_limit_told and row["state"] != State.WORKING  # or else it has a new prompt
+        standing = list(_occasions(row, say, now, self._limited_at))
+        if was_limit_told and self._limited_at is None and not standing:
+            standing.append(Occasion((Kind.HOST_VERDICT, "over"), f"{_whose(row)}: {say('notice.limitOver')}"))
         fresh = [one for one in standing if one.mark not in self._told]
         self._told = {one.mark for one in standing} | {mark for mark in self._told if mark[0] == Kind.TURN_COMPLETE}
         if row["verdict"]:
@@ -49,19 +61,22 @@ class News:
         return [one for one in fresh if may_be_unseen or one.event != Kind.TURN_COMPLETE]
 
 
-def _occasions(row: Json, say: Phrases, now: float) -> Iterator[Occasion]:
-    host = context(row)
-    whose = f"{row['project']} ({host.name})"
+def _occasions(row: Json, say: Phrases, now: float, limited_at: float | None) -> Iterator[Occasion]:
+    host, whose = context(row), _whose(row)
     if host.state.needs_user:
         kind = Kind.APPROVAL_PENDING if host.state is State.APPROVAL else Kind.QUESTION_PENDING
         words = say.about(say(f"read.{host.state}", host=host.name), host.detail)
         yield Occasion((kind, "".join(host.detail.split())), words)  # a resize wraps it anew
-    elif host.verdict is Verdict.LIMITED:
+    elif limited_at is not None:
         resets_at = instant(row["limit"]["resetsAt"]) if row["limit"] and row["limit"]["resetsAt"] else None
-        if host.state is not State.WORKING or (resets_at and resets_at - now > LONG_LIMIT_S):
-            yield Occasion((Kind.HOST_VERDICT,), f"{whose}: {limit_words(say, resets_at)}")
+        if host.state is not State.WORKING or max(now, resets_at or now) - limited_at > LONG_LIMIT_S:
+            yield Occasion(_LIMIT, f"{whose}: {limit_words(say, resets_at)}")
     elif host.verdict and host.verdict is not Verdict.STOPPED:
         is_bad = of_verdict(host) is Standing.BAD
         yield Occasion((Kind.TURN_COMPLETE, is_bad), f"{whose}: {verdicts.summary(say, host)}")
     for mark, words in alarms(row["unapproved"], row["flagDetails"], row["repeats"], say):
         yield Occasion((Kind.HOST_FLAG, *mark), f"{whose}: {words}")
+
+
+def _whose(row: Json) -> str:
+    return f"{row['project']} ({row['name']})"

@@ -15,8 +15,8 @@ from termvis.data.wire import Json, iso
 from termvis.errors import TermvisError
 from termvis.panes.survey import Survey
 from termvis.panes.tmux import INSTALL_HINT
-from termvis.remotes.conversation import PROTOCOL
-from termvis.remotes.feed import Feed, Gathered
+from termvis.remotes.conversation import NO_ANSWER, PROTOCOL
+from termvis.remotes.feed import Feed, Gathered, end_on_fault
 from termvis.remotes.links import Links
 from termvis.sidecar import servers
 from termvis.sidecar.api import rpc
@@ -28,9 +28,10 @@ def serve() -> None:
     _find_tmux()
     ours, theirs = socket.socketpair()
     # asyncio takes only some kinds of file for a stream, and stdin and stdout may be of any.
-    for ends in ((0, theirs.fileno(), theirs), (theirs.fileno(), 1, theirs)):
-        threading.Thread(target=_copy, args=ends, daemon=True).start()
+    threading.Thread(target=_copy, args=(0, theirs.fileno(), theirs), daemon=True).start()
+    (output := threading.Thread(target=_copy, args=(theirs.fileno(), 1, theirs), daemon=True)).start()
     asyncio.run(_Served().run(ours))
+    output.join(ANSWER_S)
 
 
 def attach(server_id: str, pane: str) -> None:
@@ -59,12 +60,12 @@ class _Served:
 
     async def run(self, line: socket.socket) -> None:
         self._links.follow()
-        scanning = asyncio.create_task(self._scan())
-        try:
-            await rpc.Connection(*await asyncio.open_unix_connection(sock=line, limit=rpc.MAX_LINE)).serve(self._method)
-        finally:
-            scanning.cancel()
-            await self._links.close()
+        connection = rpc.Connection(*await asyncio.open_unix_connection(sock=line, limit=rpc.MAX_LINE))
+        jobs = (connection.serve(self._method), self._scan(), end_on_fault().wait())
+        done, _ = await asyncio.wait(map(asyncio.create_task, jobs), return_when="FIRST_COMPLETED")
+        await self._links.close()
+        await asyncio.sleep(0)  # the connection closes
+        done.pop().result()
 
     async def _method(self, name: str) -> rpc.Method | None:
         return self._methods.get(name)
@@ -101,7 +102,7 @@ class _Served:
                 "id": link.id,
                 "name": link.name,
                 "hosts": [row for server in link.servers for row in server.hosts],
-                "problem": link.problem or ("it does not answer" if link in silent else ""),
+                "problem": link.problem or (NO_ANSWER if link in silent else ""),
             }
             for link in self._links.local.values()
             if link.was_tried.is_set()

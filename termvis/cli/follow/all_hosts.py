@@ -1,6 +1,5 @@
 """The hosts of this server and, for a user who has other servers or remotes, of those too."""
 
-import re
 import select
 from typing import TYPE_CHECKING, Any
 
@@ -18,11 +17,6 @@ Row = dict[str, Any]
 
 def has_others(tmux: Tmux | None) -> bool:
     return bool(load("/", checker=None).values.get("remotes") or servers.running(but=tmux))
-
-
-def is_elsewhere(target: str | None) -> bool:
-    """Whether it is of the form SERVER:%N, which is no target of tmux's."""
-    return bool(target and re.fullmatch(r"[^:]+:%\d+", target))
 
 
 def own_or_none() -> Tmux | None:

@@ -8,8 +8,7 @@ from contextlib import suppress
 import click
 
 from termvis.cli import parameters
-from termvis.cli.follow.all_hosts import is_elsewhere
-from termvis.cli.target import choose_host
+from termvis.cli.target import choose_host, is_elsewhere
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.panes.tmux import Tmux

@@ -1,13 +1,13 @@
 import json
 import time
 from collections.abc import Collection, Mapping
-from math import isnan
+from math import inf, isnan
 
 import click
 
 from termvis.cli import parameters
-from termvis.cli.follow.all_hosts import AllHosts, is_elsewhere, own_or_none
-from termvis.cli.target import choose_host
+from termvis.cli.follow.all_hosts import AllHosts, own_or_none
+from termvis.cli.target import choose_host, is_elsewhere
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.panes.tmux import Tmux
@@ -15,6 +15,7 @@ from termvis.sidecar.client import Client
 from termvis.soul_bios.context import State, Verdict
 
 TIMED_OUT = 124
+ASK_AGAIN_S = 1.0
 #: A server's id, which is empty for our own, and a pane's.
 _Key = tuple[str, str]
 
@@ -54,26 +55,49 @@ def command(
     """
     if timeout is not None and isnan(timeout):
         raise click.BadParameter("give a number of seconds.", param_hint="--timeout")
-    began, patience = time.monotonic(), 0.0 if timeout is not None else None
+    deadline = time.monotonic() + (inf if timeout is None else timeout)
     feed, wanted = _follow(target, only_here)
-    before, unreachable = dict[_Key, Json](), list[str]()
+    waiting, rows = _Waiting(wanted, states), list[Json]()
     try:
         while True:
-            for rows in feed.wait(patience):
-                hosts = {_key(row): row for row in rows if wanted is None or _key(wanted) == _key(row)}
-                known = ({_key(wanted): wanted} if wanted else {}) | before
-                for key, row in (hosts | _gone(known, hosts, rows)).items():
-                    if _is_awaited(row, before.get(key), states) and _still_holds(row):
-                        return _report(row, states, expected, as_json)
-                    if wanted and row["state"] == State.EXITED and not row.get("isFinishing"):
-                        raise TermvisError(f"the host in {_name(row)} has exited")
-                before = {key: before.get(key, row) if row.get("isOld") else row for key, row in hosts.items()}
-                unreachable = sorted({row["server"] for row in (hosts.values() or rows) if row.get("isOld")})
-            if timeout is not None and (patience := began + timeout - time.monotonic()) <= 0:
-                why = f"; there is no word from {', '.join(unreachable)}" if unreachable else ""
-                raise TermvisError(f"gave up after {timeout:g} s{why}", TIMED_OUT)
+            patience = max(0.0, min(deadline - time.monotonic(), ASK_AGAIN_S if waiting.is_in_doubt else inf))
+            lists = feed.wait(patience if patience < inf else None) or [rows] * waiting.is_in_doubt
+            for rows in lists:
+                if row := waiting.awaited(rows):
+                    return _report(row, states, expected, as_json)
+            if time.monotonic() >= deadline:
+                raise TermvisError(f"gave up after {timeout:g} s{waiting.excuse(rows)}", TIMED_OUT)
     except EOFError:
         raise TermvisError("the tmux server has gone") from None
+
+
+class _Waiting:
+    def __init__(self, wanted: Json | None, states: Collection[str]) -> None:
+        self._wanted, self._states = wanted, states
+        self._before: dict[_Key, Json] = {}
+        self.is_in_doubt = False  # another server has not confirmed its good news
+
+    def awaited(self, rows: list[Json]) -> Json | None:
+        wanted, before = self._wanted, self._before
+        hosts = {_key(row): row for row in rows if wanted is None or _key(wanted) == _key(row)}
+        doubted = set()
+        for key, row in (hosts | _gone(({_key(wanted): wanted} if wanted else {}) | before, hosts, rows)).items():
+            if _is_awaited(row, before.get(key), self._states):
+                if _still_holds(row):
+                    return row
+                doubted.add(key)
+            elif wanted and row["state"] == State.EXITED and not row.get("isFinishing"):
+                raise TermvisError(f"the host in {_name(row)} has exited")
+        self.is_in_doubt = bool(doubted)
+        self._before = {
+            key: before.get(key, row) if row.get("isOld") or key in doubted else row for key, row in hosts.items()
+        }
+        return None
+
+    def excuse(self, rows: list[Json]) -> str:
+        concerned = (row for row in rows if not self._wanted or row.get("remote") == self._wanted.get("remote"))
+        servers = sorted({row["server"] for row in concerned if row.get("isOld")})
+        return f"; there is no word from {', '.join(servers)}" if servers else ""
 
 
 def _follow(target: str | None, only_here: bool) -> tuple[AllHosts, Json | None]:

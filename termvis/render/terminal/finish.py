@@ -9,7 +9,7 @@ from termvis.render.terminal.cells import PLAIN, Line
 
 _STAND_INS = {
     "-": "─–−", "=": "━═", "|": "│┃║▌", "+": "╭╮╰╯┏┓┗┛╔╗╚╝✓±", "*": "●◆♥•", "o": "◌○◇◷▄", "@": "◉◈", ">": "►›»",
-    "!": "▲", "#": "■█", "x": "✗", ".": "·▂", "~": "…", '"': "“”▀", "'": "‘’", "_": "▁", ":": "▃", "^": "▅▇",
+    "!": "▲", "#": "■█", "x": "✗", "/": "⊘", ".": "·▂", "~": "…", '"': "“”▀", "'": "‘’", "_": "▁", ":": "▃", "^": "▅▇",
 }  # fmt: skip
 _ASCII = {glyph: stand_in for stand_in, glyphs in _STAND_INS.items() for glyph in glyphs}
 #: What Python puts in LC_CTYPE when it finds the C locale (PEP 538). It then also turns on its UTF-8 mode.

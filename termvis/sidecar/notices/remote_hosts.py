@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from termvis.data.wire import Json
 from termvis.sidecar import servers
-from termvis.sidecar.api.rpc import MAX_LINE
+from termvis.sidecar.api.rpc import MAX_BACKLOG
 from termvis.sidecar.hub_address import SILENT_S, ensure_hub, greeting, hub_address
 from termvis.sidecar.notices.delivery import Delivery, Notice
 from termvis.sidecar.souls.views import Elsewhere
@@ -32,14 +32,14 @@ class RemoteHosts:
                     await asyncio.sleep(self._pause)
                     self._pause = min(self._pause * 2, LONGEST_PAUSE_S)
                     await self._follow()
-                except (OSError, EOFError) as error:
+                except (OSError, EOFError, asyncio.LimitOverrunError) as error:
                     log.info("no word from the hub: %s", error)
                 self._show(Elsewhere((OUT_OF_REACH,) * len(self._souls.user_settings.remotes)))
         finally:
             self._show(Elsewhere())
 
     async def _follow(self) -> None:
-        reader, writer = await asyncio.open_unix_connection(hub_address(), limit=MAX_LINE)
+        reader, writer = await asyncio.open_unix_connection(hub_address(), limit=MAX_BACKLOG)
         try:
             params = greeting(serverId=servers.identity(self._watcher.tmux))
             writer.write(json.dumps({"jsonrpc": "2.0", "method": "marks.subscribe", "params": params}).encode() + b"\n")
@@ -47,8 +47,8 @@ class RemoteHosts:
                 async with asyncio.timeout(SILENT_S):
                     line = await reader.readuntil(b"\n")
                 match json.loads(line):
-                    case {"method": "marks", "params": {"marks": marks, "twins": twins}}:
-                        self._show(Elsewhere(tuple(marks), tuple(twins)))
+                    case {"method": "marks", "params": {"marks": marks, "twins": twins, "waiting": waiting}}:
+                        self._show(Elsewhere(tuple(marks), tuple(twins), tuple(waiting)))
                     case {"method": "notice", "params": notice}:
                         self._deliver(notice)
                     case {"method": "alive"}:

@@ -30,6 +30,7 @@ class WelcomeBack:
         for client in returning(survey, known, now):
             watches = host_list.in_order(self._watcher.listed.values())
             rows = [host_list.row(watch, now) for watch in watches if not survey.is_looked_at(watch.pane.id)]
+            rows = [*(row for row in rows if row["pane"] not in souls.elsewhere.twins), *souls.elsewhere.waiting]
             if words := summary(rows, souls.user_settings, client.size[0]):
                 self._delivery.send(Notice("", words, {}), Notify(message=True), [client])
 

@@ -35,6 +35,7 @@ class Elsewhere(NamedTuple):
 
     marks: tuple[str, ...] = ()  # of their hosts, and of each that is out of reach
     twins: tuple[str, ...] = ()  # our panes that show one of those hosts
+    waiting: tuple[wire.Json, ...] = ()  # the rows of those that want the user
 
 
 def project(soul: Soul) -> str:
