@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import measuring
 from measuring import hosts_in, report, timed
 
 from termvis.sidecar.hub_address import hub_address
@@ -15,7 +16,7 @@ from tests.live.test_all_day import WORKING, dialog, show
 from tests.sshd import Sshd
 from tests.tmux_server import TERMVIS, Terminal, TmuxServer, running, until
 
-SERVERS, HOSTS, REST_S = 10, 20, 60
+SERVERS, HOSTS = 10, 20
 
 
 def servers(tmux: TmuxServer) -> None:
@@ -110,5 +111,5 @@ def _cpu_at_rest(*groups: list[int]) -> list[float]:
 
     time.sleep(5)
     before = list(map(used, groups))
-    time.sleep(REST_S)
-    return [(used(pids) - began) / 1e7 / REST_S for pids, began in zip(groups, before, strict=True)]
+    time.sleep(measuring.idle_s)
+    return [(used(pids) - began) / 1e7 / measuring.idle_s for pids, began in zip(groups, before, strict=True)]
