@@ -20,20 +20,20 @@ SERVERS, HOSTS = 10, 20
 
 
 def servers(tmux: TmuxServer) -> None:
-    terminal = tmux.attach(140, 40)
+    terminal = tmux.attach()
     with ExitStack() as stack:
         everyone = [tmux, *(stack.enter_context(TmuxServer(tmux.home)) for _ in range(SERVERS - 1))]
         _fill(everyone)
-        cold = statistics.median(_end_hub() or _open_board(terminal) for _ in range(5))
-        warm = statistics.median(_open_board(terminal) for _ in range(9))
+        cold = statistics.median(_end_hub() or _open_board(tmux, terminal) for _ in range(5))
+        warm = statistics.median(_open_board(tmux, terminal) for _ in range(9))
         report("10 servers of 20 hosts: `board` until it shows all, with the hub running and without", warm, cold)
         report("Their `status --all`", timed(tmux, TERMVIS, "status", "--all", runs=5))
-        _open_board(terminal, close=False)
+        _open_board(tmux, terminal, close=False)
         report("Their hub's CPU at rest, with a board open", *_cpu_at_rest([_hub()]), unit="%")
 
 
 def remotes(tmux: TmuxServer) -> None:
-    terminal = tmux.attach(140, 40)
+    terminal = tmux.attach()
     with ExitStack() as stack:
         homes = [Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in range(SERVERS)]
         sshd = stack.enter_context(Sshd(homes[0]))
@@ -43,14 +43,14 @@ def remotes(tmux: TmuxServer) -> None:
         for number, box in enumerate(boxes):
             command = [*sshd.ssh, "box", "env", f"HOME={box.home}"]
             tmux.termvis("remote", "add", f"box{number}", "--", *command).check_returncode()
-        _open_board(terminal)
-        opening = statistics.median(_open_board(terminal) for _ in range(9))
+        _open_board(tmux, terminal)
+        opening = statistics.median(_open_board(tmux, terminal) for _ in range(9))
         report("9 remotes and this server, of 20 hosts each: `board` until it shows all", opening)
         report("Their `status --all`", timed(tmux, TERMVIS, "status", "--all", runs=5))
         here = [_hub(), *(pid for pid, (parent, _) in running().items() if parent == _hub())]
         costs = _cpu_at_rest(here, sshd.logins())
         report("Their CPU at rest: the hub with its nine ssh, and the nine far ends with their sshd", *costs, unit="%")
-        _open_board(terminal, close=False)
+        _open_board(tmux, terminal, close=False)
         delays = []
         for _ in range(15):
             show(host, WORKING, "working")
@@ -73,11 +73,12 @@ def _fill(everyone: list[TmuxServer]):
     return hosts[0]
 
 
-def _open_board(terminal: Terminal, close: bool = True) -> float:
+def _open_board(tmux: TmuxServer, terminal: Terminal, close: bool = True) -> float:
     terminal.forget()
     began = time.perf_counter()
     terminal.type("termvis board\r")
-    until(lambda: terminal.shows(f"{SERVERS * HOSTS} "), 60, 0.001)
+    until(lambda: terminal.shows("READY"), 60, 0.001)
+    until(lambda: f"{SERVERS * HOSTS} at rest" in tmux.screen("%0"), 60, 0.005)
     took = time.perf_counter() - began
     if close:
         terminal.type("q")

@@ -209,6 +209,7 @@ class RemoteLink(Link):
                 os.killpg(child.pid, signal.SIGKILL)
             # Full pipes would stay open for good, and Process has no public way to close them.
             child._transport.close()  # type: ignore[attr-defined]
+            await child.wait()
 
     async def _follow(self, conversation: Conversation) -> None:
         try:
