@@ -15,6 +15,7 @@ from pathlib import Path
 import measuring
 from benchmark_hosts import hosts, rails
 from benchmark_mcp import mcp_hosts
+from benchmark_remotes import remotes, servers
 from benchmark_soul import mcp, python, rpc, speech
 from benchmark_traces import traces
 from benchmark_verdicts import logs, verdicts
@@ -131,7 +132,9 @@ def rail(_: TmuxServer) -> None:
     report("Rail: a new view", figures[0][1], figures[1][1])
 
 
-PARTS = (launch, commands, rail, rails, hosts, verdicts, logs, python, rpc, mcp, mcp_hosts, speech, traces)
+PARTS = (
+    launch, commands, rail, rails, hosts, servers, remotes, verdicts, logs, python, rpc, mcp, mcp_hosts, speech, traces,
+)  # fmt: skip
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}

@@ -1,7 +1,6 @@
 """A real sshd of our own, on loopback, with a throwaway key and port. A login there has a home of its own."""
 
 import os
-import pwd
 import shlex
 import shutil
 import socket
@@ -27,7 +26,7 @@ class Sshd:
             f"SetEnv HOME={folder}\nForceCommand exec /bin/sh {folder}/login\n"
         )
         (folder / "ssh_config").write_text(
-            f"HostName 127.0.0.1\nPort {self.port}\nUser {pwd.getpwuid(os.getuid()).pw_name}\nIdentityFile {folder}/key\n"
+            f"HostName 127.0.0.1\nPort {self.port}\nIdentityFile {folder}/key\n"
             f"IdentitiesOnly yes\nUserKnownHostsFile {folder}/known_hosts\nGlobalKnownHostsFile /dev/null\n"
         )
         self.ssh = ["ssh", "-F", str(folder / "ssh_config")]

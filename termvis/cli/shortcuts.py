@@ -21,10 +21,10 @@ def run(arguments: list[str]) -> bool:
             from termvis.cli.follow.actions import toggle
 
             toggle(arguments[2] if arguments[1:] else None)
-        case ["status"] | ["status", "--json"]:
+        case ["status"] | ["status", "--json" | "--all"] | ["status", "--all", "--json"]:
             from termvis.cli.follow.overview import status
 
-            status(as_json=len(arguments) > 1)
+            status(as_json="--json" in arguments, everywhere="--all" in arguments)
         case ["board"]:
             from termvis.cli.follow.live_board import show
 

@@ -208,7 +208,8 @@ class RemoteLink(Link):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
             # Full pipes would stay open for good, and Process has no public way to close them.
-            child._transport.close()  # type: ignore[attr-defined]
+            for fd in range(3):
+                child._transport.get_pipe_transport(fd).close()  # type: ignore[attr-defined]
             await child.wait()
 
     async def _follow(self, conversation: Conversation) -> None:

@@ -49,7 +49,8 @@ class Sidecar:
         self._notices = Notices(souls, self._watcher)
         souls.listeners.append(self._notices.on_signal)
         self._watcher.on_change.append(WelcomeBack(souls, self._watcher, self._notices.delivery).follow)
-        self._service.methods |= PaneMethods(self._service.sessions, self._watcher).table()
+        self._methods = PaneMethods(self._service.sessions, self._watcher)
+        self._service.methods |= self._methods.table()
         self._installed = _installation()
         self._sockets: dict[str, os.stat_result] = {}
         self._remotes: asyncio.Task[None] | None = None
@@ -118,7 +119,7 @@ class Sidecar:
             if _installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
                 return _installation() is not None
-            is_wanted = self._service.clients or self._remotes
+            is_wanted = self._service.clients > len(self._methods.hubs) or self._remotes
             is_idle = not (is_wanted or self._watcher.is_busy or self._notices.delivery.is_busy)
             if was_idle and is_idle:
                 # A launcher registers its host and then looks for us. So we vanish first, and then look for hosts.

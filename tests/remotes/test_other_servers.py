@@ -66,6 +66,15 @@ def test_wait_tells_two_panes_of_one_id_apart(tmux, other):
     assert "no host is watched" in tmux.termvis("wait", "-t", f"{name}:%9").stderr
 
 
+def test_being_listed_keeps_no_sidecar_running(tmux, other):
+    host = claude(other, *RUN, screen=dialog("make there"))
+    tmux.type("%0", "termvis board")
+    shows(tmux, "make there")
+    other("kill-pane", "-t", host.pane)
+    until(lambda: not other.sidecar_pids())
+    shows(tmux, "No host is being watched")
+
+
 def test_a_stopped_sidecar_has_old_rows(tmux, other):
     show(claude(other, *RUN), dialog(), "approval")
     until(lambda: everywhere(tmux))

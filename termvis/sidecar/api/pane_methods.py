@@ -38,6 +38,7 @@ class PaneMethods:
         self._sessions, self._souls, self._watcher = sessions, sessions.souls, watcher
         self._tour = host_list.Tour()
         self._arrivals = 0
+        self.hubs: set[Peer] = set()  # clients that would follow us for ever, and so are no reason to stay
 
     def table(self) -> dict[str, Method]:
         return {
@@ -154,6 +155,8 @@ class PaneMethods:
     async def follow_hosts(self, peer: Peer, params: Json) -> Json:
         await self._watcher.refresh()
         if params.get("forHub"):
+            self.hubs.add(peer)
+            peer.on_close.append(lambda: self.hubs.discard(peer))
             for_hub = self._for_hub()
             HostFeed(peer, self._watcher, for_hub.listing, for_hub.made_of)
         else:
