@@ -4,6 +4,7 @@ import codecs
 import gzip
 import json
 import lzma
+import os
 import re
 import zlib
 from collections import deque
@@ -19,7 +20,11 @@ MAX_LINE = 16 << 20  # bytes
 MAX_SECONDS = 366 * 24 * 3600
 _OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _SIZE = re.compile(r"([0-9]{1,9})x([0-9]{1,9})")
+_PROGRESS_BYTES = 1 << 17
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+#: Is told, now and then, what share of a long job is done.
+Progress = Callable[[float], None]
 
 
 class Event(NamedTuple):
@@ -51,8 +56,8 @@ class _Line(NamedTuple):
         return TermvisError(f"{self.path}, line {self.number}: {problem}")
 
 
-def read_cast(path: str | Path) -> Cast:
-    lines = _lines(Path(path))
+def read_cast(path: str | Path, progress: Progress | None = None) -> Cast:
+    lines = _lines(Path(path), progress)
     line = next(lines, _Line(Path(path), 1))
     header = line.value
     if not isinstance(header, dict) or "version" not in header:
@@ -71,10 +76,10 @@ def read_cast(path: str | Path) -> Cast:
     return Cast(cols, rows, _encodable(command), timestamp, _events(lines, relative))
 
 
-def read_checked_cast(path: str | Path) -> Cast:
+def read_checked_cast(path: str | Path, checking: Progress | None = None, reading: Progress | None = None) -> Cast:
     """Any damage is found before the first event is given, at the price of reading the file twice."""
-    deque(read_cast(path).events, maxlen=0)
-    return read_cast(path)
+    deque(read_cast(path, checking).events, maxlen=0)
+    return read_cast(path, reading)
 
 
 def _events(lines: Iterator[_Line], relative: bool) -> Iterator[Event]:
@@ -95,13 +100,16 @@ def _events(lines: Iterator[_Line], relative: bool) -> Iterator[Event]:
         yield Event(at, code, _encodable(data))
 
 
-def _lines(path: Path) -> Iterator[_Line]:
+def _lines(path: Path, progress: Progress | None) -> Iterator[_Line]:
     """Each line's JSON. Comments, blank lines and a last line that was cut short are left out."""
-    number = 0
+    number = untold = 0
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
             while raw := _read_line(file, _Line(path, number + 1)):
-                number += 1
+                number, untold = number + 1, untold + len(raw)
+                if progress and untold >= _PROGRESS_BYTES and (size := os.fstat(file.fileno()).st_size):
+                    untold = 0
+                    progress(os.lseek(file.fileno(), 0, os.SEEK_CUR) / size)  # of a compressed file too
                 text = raw.removeprefix(codecs.BOM_UTF8).strip()
                 if not text or text.startswith(b"#"):
                     continue
@@ -139,4 +147,4 @@ def _is_number(value: Any, limit: float) -> bool:
 
 def _encodable(text: str) -> str:
     """JSON can hold half of a surrogate pair, and UTF-8 cannot."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -17,7 +17,9 @@ from termvis.emulator import characters
 from termvis.emulator.grid import Grid
 from termvis.emulator.row import RIGHT_HALF, Row
 
-_RUNS = re.compile(r"([ -~]+)|(.)", re.DOTALL)
+#: ASCII; boxes, blocks and braille, which are narrow and come in long rules; and any other character.
+#: The start of a rule goes the long way, since it may join the cell before it.
+_RUNS = re.compile(r"([ -~]+)|(?<=[\u2500-\u259f\u2800-\u28ff]{2})([\u2500-\u259f\u2800-\u28ff]+)|(.)", re.DOTALL)
 
 
 class Display(pyte.Screen):
@@ -79,9 +81,12 @@ class Display(pyte.Screen):
     # Text
 
     def draw(self, data: str) -> None:
-        for run, char in _RUNS.findall(data):
+        for run, rule, char in _RUNS.findall(data):
             if run:
-                self._draw_ascii(run)
+                is_lines = self.line_drawing[self.charset]
+                self._draw_narrow(run, self.style._replace(line_drawing=True) if is_lines else self.style)
+            elif rule:
+                self._draw_narrow(rule, self.style)
             elif (width := characters.width(char)) >= 0 and not self._combine(char) and width:
                 self._draw_cell([char, RIGHT_HALF][:width], self.style)
 
@@ -100,8 +105,7 @@ class Display(pyte.Screen):
                 at += count
         self.style = styles[-1]
 
-    def _draw_ascii(self, text: str) -> None:
-        style = self.style._replace(line_drawing=True) if self.line_drawing[self.charset] else self.style
+    def _draw_narrow(self, text: str, style: Style) -> None:
         if IRM in self.mode or DECAWM not in self.mode:
             for char in text:
                 self._draw_cell([char], style)

@@ -42,6 +42,11 @@ class Parser:
     def in_string(self) -> bool:
         return self._state not in (self._ground, self._sequence)
 
+    @property
+    def is_at_rest(self) -> bool:
+        """No sequence or string is under way."""
+        return self._state == self._ground
+
     def feed(self, data: str) -> None:
         at = 0
         while at < len(data):

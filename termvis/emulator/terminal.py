@@ -5,6 +5,7 @@ line of wide characters early. There it follows 3.2a and 3.3a.
 """
 
 import codecs
+import re
 from functools import partial
 
 from termvis.data.screen import Screen
@@ -13,10 +14,14 @@ from termvis.emulator.cell import Cell
 from termvis.emulator.display import Display
 from termvis.emulator.interpreter import Interpreter
 from termvis.emulator.parser import Parser
+from termvis.emulator.row import Row
 
 MAX_COLS, MAX_ROWS = 1000, 500
 STRING_TIMEOUT_S = 5  # as in tmux
 _SLICE = 1 << 16  # bytes decoded at once
+#: What a log is made of: text, styles and erasures within a line. None of it moves the cursor up, or sets a mode.
+_LOG = re.compile(rb"(?:[^\x08\x0e\x0f\x1b]++|\x1b\[[0-9;:]*+[mK])*+")
+_STYLE = re.compile(rb"\x1b\[[0-9;:]*m")
 
 
 class Emulator:
@@ -42,6 +47,19 @@ class Emulator:
         if self._parser.strings_begun > strings:
             self._string_began = now
 
+    def skim(self, data: bytes, now: float = 0.0) -> None:
+        """As `feed`, but the lines of a flood that only scroll past are not drawn, and are not in the scrollback."""
+        start = data.find(b"\n") + 1
+        self.feed(data[:start], now)
+        log = _LOG.match(data, start)
+        is_plain = self._parser.is_at_rest and self._display.region == (0, self._display.lines - 1)
+        end = log.end() if log and start and is_plain else start
+        # One screenful of lines takes the cursor to the bottom, and a second one replaces every row.
+        for _ in range(2 * self._display.lines + 1):
+            end = max(start, data.rfind(b"\r\n", start, end))
+        reset = max(start, data.rfind(b"\x1b[0m", start, end), data.rfind(b"\x1b[m", start, end))
+        self.feed(b"".join(_STYLE.findall(data, reset, end)) + data[end:], now)
+
     def resize(self, cols: int, rows: int) -> None:
         self._display.set_size(*_clamp(cols, rows))
 
@@ -65,6 +83,10 @@ class Emulator:
         """By row, then by column. Later output does not change what is returned."""
         grid = self._display.grid
         return tuple([row.cells(grid.cols) for row in grid.rows])
+
+    def rows(self) -> list[Row]:
+        """The rows themselves, for reading. Each keeps its identity as it scrolls."""
+        return self._display.grid.rows[:]
 
     def take_dirty(self) -> list[int]:
         """The rows whose cells differ from what they were at the last call; at first, all."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from termvis.data.wire import Json
-from termvis.emulator.cast import Event, read_checked_cast
+from termvis.emulator.cast import Event, Progress, read_checked_cast
 from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
 from termvis.trace.tracer import FrameTracer
 
@@ -14,9 +14,11 @@ def project(
     debounce_ms: float = DEBOUNCE_MS,
     max_frames: int = MAX_FRAMES,
     pngs: bool = True,
+    checking: Progress | None = None,
+    making: Progress | None = None,
 ) -> Json:
     """Replaces any frames that the folder has, and returns the summary. Only `render_ms` differs from run to run."""
-    cast = read_checked_cast(cast_path)  # a damaged one must not cost the frames that are there
+    cast = read_checked_cast(cast_path, checking, making)  # a damaged one must not cost the frames that are there
     tracer = FrameTracer(
         frames_folder, cast.cols, cast.rows, debounce_ms=debounce_ms, max_frames=max_frames, pngs=pngs, again=True
     )

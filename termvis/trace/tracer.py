@@ -2,28 +2,22 @@
 
 import fcntl
 import json
-import marshal
 import re
 import time
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
-import xxhash
-
-from termvis.data import wire
 from termvis.data.wire import Json
-from termvis.emulator.cell import Cell
 from termvis.emulator.terminal import Emulator
 from termvis.errors import TermvisError
 from termvis.system import files
 from termvis.trace.frames.fonts import advice
+from termvis.trace.frames.framer import Framer
 from termvis.trace.frames.index import INDEX, read_index
 from termvis.trace.frames.painter import Painter
 from termvis.trace.recorder.recording import DEBOUNCE_MS, MAX_FRAMES
 
-#: Output that never pauses gives a frame this often, or each debounce time if that is longer.
-MAX_WAIT_MS = 100
-_PREVIEW = 80
 _PNG = re.compile(r"[0-9]{5,}\.png")
 
 
@@ -46,28 +40,18 @@ class FrameTracer:
         again: bool = False,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self._folder, self._clock = Path(folder), clock
-        self._debounce_ms, self._max_frames, self._dedupe = debounce_ms, max_frames, dedupe
+        self._folder, self._clock, self._max_frames = Path(folder), clock, max_frames
         self._emulator, self._painter = Emulator(cols, rows), Painter() if pngs else None
-        self._digests: dict[int, bytes] = {}  # by row
-        self._first_with: dict[str, int] = {}  # by hash
-        self._pending: tuple[float, float] | None = None  # the first and last change since the last frame, in ms
-        self._preview = ""
-        self._events = self._bytes = self._total_bytes = self._count = self._unique = 0
-        self._first_ts: int | None = None
-        self._last_ts: int | None = None
-        self._truncated = False
+        self._framer = Framer(self._emulator, debounce_ms, dedupe)
+        self._total_bytes = 0
+        self.truncated_at = inf  # the time of the first change for which there was no room
         self._open(again)
 
     def on_write(self, data: bytes | str, now: float | None = None) -> None:
         data = data.encode(errors="replace") if isinstance(data, str) else data
         self._total_bytes += len(data)
-        if self._change(now):
+        if self._change(now, data):
             self._emulator.feed(data, self._milliseconds(now) / 1000)
-            if not self._bytes:
-                text = data[: 4 * _PREVIEW + 1].decode(errors="replace")
-                self._preview = text[:_PREVIEW] + "…" * (len(text) > _PREVIEW)
-            self._bytes += len(data)
 
     def on_resize(self, cols: int, rows: int, now: float | None = None) -> None:
         if self._change(now):
@@ -76,15 +60,12 @@ class FrameTracer:
     def skip_event(self, now: float) -> None:
         """Counts an event of a cast that draws nothing."""
         self.advance(now)
-        self._events += 1
+        self._framer.events += 1
 
     def advance(self, now: float | None = None) -> None:
         """Takes the frame that is due by now, if there is one."""
-        if self._pending:
-            (first, last), now_ms = self._pending, self._milliseconds(now)
-            quiet, waited = round(now_ms - last, 2), round(now_ms - first, 2)
-            if quiet >= self._debounce_ms or waited >= max(MAX_WAIT_MS, self._debounce_ms):
-                self._take(round(last))
+        if self._framer.is_due(self._milliseconds(now)):
+            self._take()
 
     def frames_since_seq(self, seq: int = 0) -> list[Json]:
         self.advance()
@@ -93,17 +74,17 @@ class FrameTracer:
     def stop(self) -> Json:
         """Takes the last frame, and returns the summary."""
         with self._index:
-            if self._pending:
-                self._take(round(self._pending[1]))
+            self.advance(inf)
+        framer = self._framer
         return {
-            "count": self._count,
-            "uniqueCount": self._unique,
-            "duplicateRatio": 1 - self._unique / self._count if self._count else 0.0,
+            "count": framer.count,
+            "uniqueCount": framer.unique,
+            "duplicateRatio": 1 - framer.unique / framer.count if framer.count else 0.0,
             "indexFile": str(self._folder.absolute() / INDEX),
-            "firstTs": self._first_ts,
-            "lastTs": self._last_ts,
+            "firstTs": framer.first_ts,
+            "lastTs": framer.last_ts,
             "totalBytes": self._total_bytes,
-            "truncated": self._truncated,
+            "truncated": self.truncated_at < inf,
         } | ({"fontAdvice": advice(self._painter.missing)} if self._painter and self._painter.missing else {})
 
     def _open(self, again: bool) -> None:
@@ -125,48 +106,20 @@ class FrameTracer:
     def _milliseconds(self, now: float | None) -> float:
         return (self._clock() if now is None else now) * 1000
 
-    def _change(self, now: float | None) -> bool:
+    def _change(self, now: float | None, data: bytes = b"") -> bool:
         """Whether there is room for the frame that it will be part of."""
         self.advance(now)
-        self._truncated = self._count >= self._max_frames
-        if not self._truncated:
-            now_ms = self._milliseconds(now)
-            self._pending = (self._pending[0] if self._pending else now_ms, now_ms)
-            self._events += 1
-        return not self._truncated
+        if self._framer.count >= self._max_frames:
+            self.truncated_at = min(self.truncated_at, self._milliseconds(now) / 1000)
+            return False
+        self._framer.change(self._milliseconds(now), data)
+        return True
 
-    def _take(self, ts: int) -> None:
-        dirty, cells, screen = self._emulator.take_dirty(), self._emulator.cells(), self._emulator.screen()
-        self._digests |= {y: _digest(cells[y]) for y in dirty}
-        digests = [self._digests[y] for y in range(len(cells))]
-        digest = f"xxh64:{xxhash.xxh64_intdigest(b''.join(digests)):x}"
-        seq, png, began = self._count + 1, None, time.process_time()
-        original = self._first_with.setdefault(digest, seq) if self._dedupe else seq
-        if original == seq and self._painter:
-            with open(self._folder / (png := f"{seq:05}.png"), "xb", opener=files.private) as file:
-                file.write(self._painter.png(cells, digests))
-        cursor = {"row": screen.cursor_y, "col": min(screen.cursor_x, screen.cols - 1)}
-        row = {
-            "seq": seq,
-            "ts": ts,
-            "iso": wire.iso(ts / 1000),
-            "hash": digest,
-            "duplicate_of": None if original == seq else original,
-            "png": png,
-            "bytes_in_since_last": self._bytes,
-            "ansi_input_preview": self._preview,
-            "buffer": {"cols": screen.cols, "rows": len(cells), "cursor": cursor},
-            "duration_since_prev_ms": 0 if self._last_ts is None else ts - self._last_ts,
-            "render_ms": round((time.process_time() - began) * 1000, 2) if png else 0,
-            "cast_events": self._events,
-        }
+    def _take(self) -> None:
+        row = self._framer.take()
+        if row["duplicate_of"] is None and self._painter:
+            png, began = f"{row['seq']:05}.png", time.process_time()
+            with open(self._folder / png, "xb", opener=files.private) as file:
+                file.write(self._painter.png(self._emulator.cells(), self._framer.digests))
+            row |= {"png": png, "render_ms": round((time.process_time() - began) * 1000, 2)}
         self._index.write(json.dumps(row, separators=(",", ":")) + "\n")
-        self._count, self._unique = seq, self._unique + (original == seq)
-        self._first_ts, self._last_ts = ts if seq == 1 else self._first_ts, ts
-        self._pending, self._bytes, self._preview = None, 0, ""
-
-
-def _digest(row: tuple[Cell, ...]) -> bytes:
-    """Version 2 of marshal writes values alone, whichever objects hold them."""
-    chars, styles = zip(*row, strict=True)
-    return xxhash.xxh64_digest(marshal.dumps(("\0".join(chars), [*map(tuple, styles)]), 2))

@@ -136,3 +136,35 @@ def test_a_mosaic_is_drawn_as_its_cells_are_one_by_one(seed):
         for piece in pieces:
             single.feed(piece.encode())
         assert state(whole) == state(single)
+
+
+LOG_PIECES = [
+    b"\r\n",
+    b"\r\n",
+    b"\r\n",
+    b"\n",
+    b"a long line",
+    "汉é".encode(),
+    b"\x1b[0m",
+    b"\x1b[1m",
+    b"\x1b[44m",
+    b"\x1b[K",
+]
+
+
+@given(sizes, streams, st.lists(st.sampled_from(LOG_PIECES), min_size=60, max_size=120).map(b"".join), streams)
+def test_skimming_a_flood_leaves_the_same_screen(size, before, log, rest):
+    whole, skimmed = after(before, log + rest, size=size), after(before, size=size)
+    skimmed.skim(log + rest)
+    assert (skimmed.screen()[:7], skimmed.cells()) == (whole.screen()[:7], whole.cells())
+
+
+def test_skimming_passes_over_most_of_a_flood():
+    emulator = Emulator(10, 5)
+    emulator.skim(b"first\r\n\x1b[1m" + b"line\r\n" * 1000)
+    assert (emulator.screen().scrolled < 20, emulator.cells()[0][0].style.bold) == (True, True)
+
+
+@given(sizes, streams, st.text("─│█⣿\u200d\u0301汉x", max_size=30))
+def test_a_rule_is_drawn_as_its_characters_would_be_one_by_one(size, before, text):
+    assert state(after(before, text.encode(), size=size)) == state(after(before, *map(str.encode, text), size=size))

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from termvis.cli import parameters
+from termvis.cli.inspect.progress import Meter
 from termvis.cli.target import choose_host
 from termvis.data.wire import Json
 from termvis.emulator.cast import read_checked_cast
@@ -17,6 +18,7 @@ from termvis.emulator.terminal import MAX_COLS, MAX_ROWS
 from termvis.errors import TermvisError
 from termvis.launcher.host import Host, end_as
 from termvis.panes.tmux import Tmux
+from termvis.trace.frames.index import last_row
 from termvis.trace.recorder.recording import CAST, DEBOUNCE_MS, FRAMES, MAX_FRAMES, Framing, Recording, check_unused
 
 _ARGV = "termvis.record.argv"
@@ -127,10 +129,11 @@ def _pane(target: str | None, folder: Path, framing: Framing, as_json: bool) -> 
 
 
 def _convert(path: Path, folder: Path, framing: Framing, as_json: bool) -> None:
-    cast = read_checked_cast(path)  # a damaged one leaves no half of a trace
+    with Meter() as meter:  # a damaged cast leaves no half of a trace
+        cast = read_checked_cast(path, meter.stage("checking the cast"), meter.stage("copying the cast"))
     start = cast.timestamp or 0
     recording = Recording(folder, (cast.cols, cast.rows), cast.command, framing, start=start, live=False)
-    with _finishing(recording, as_json):
+    with _finishing(recording, as_json), meter:
         for event in cast.events:
             if event.code == "o":
                 recording.output(event.data.encode(), start + event.at)
@@ -143,7 +146,9 @@ def _again(trace: Path, framing: Framing, as_json: bool) -> None:
 
     if not (trace / CAST).is_file():
         raise TermvisError(f"{trace} has no {CAST}, so its frames cannot be made again")
-    summary = project(trace / CAST, trace / FRAMES, framing.debounce_ms, framing.max_frames, framing.pngs)
+    with Meter() as meter:
+        stages = meter.stage("checking the cast"), meter.stage("making frames")
+        summary = project(trace / CAST, trace / FRAMES, framing.debounce_ms, framing.max_frames, framing.pngs, *stages)
     _report(trace, summary, as_json)
 
 
@@ -174,7 +179,16 @@ def _summary(recording: Recording) -> Json:
     recording.close()
     if not recording.is_finished(within_s=3):
         _say("making the last frames; Ctrl-C leaves that to the background")
+        with Meter(quiet_s=0) as meter:
+            while not recording.is_finished(within_s=0.2):
+                meter.show("making frames", _share_framed(recording))
     return recording.finish()
+
+
+def _share_framed(recording: Recording) -> float:
+    """The frames end with the cast or at their limit, whichever is first."""
+    row = last_row(recording.folder / FRAMES)
+    return max(row["cast_events"] / recording.events, row["seq"] / recording.framing.max_frames) if row else 0.0
 
 
 def _report(folder: Path, summary: Json, as_json: bool) -> None:

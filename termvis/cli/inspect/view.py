@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from termvis.cli.inspect.progress import Meter
 from termvis.data.text import printable
 from termvis.trace.viewer.page import write_viewer
 
@@ -15,7 +16,11 @@ from termvis.trace.viewer.page import write_viewer
 @click.option("--no-open", is_flag=True, help="Only write the page.")
 def command(trace: str, no_open: bool) -> None:
     """Write viewer.html into a trace, or a bare folder of frames, and open it where there is a graphical browser."""
-    page = write_viewer(trace)
+    notices: list[str] = []
+    with Meter() as meter:
+        page = write_viewer(trace, meter.stage("making the page"), notices.append)
+    for notice in notices:
+        click.echo(f"termvis: {printable(notice)}", err=True)
     click.echo(printable(click.format_filename(page)))
     if not no_open:
         _open(page)

@@ -32,6 +32,8 @@ def follow(folder: Path, reads_host: bool, framing: Framing) -> Json:
     if stream and stream.observer.screen.profile.name != GENERIC:
         log = SoulLog(folder)
         for change in replay(stream, events):
+            if start + change.at > tracer.truncated_at:  # the soul ends with the frames
+                break
             log.note(start + change.at, change.frame, change.signals, start)
     for _ in events:
         pass

@@ -20,6 +20,8 @@ class SoulLog:
         mood = frame.mood
         felt = {
             "state": frame.host.state.value,
+            "verdict": frame.host.verdict,
+            "flags": frame.host.flags,
             "mood": mood.tags[0] if mood.tags else "",
             **{axis: round(getattr(mood, axis), 3) for axis in ("valence", "arousal", "dominance")},
             "bpm": frame.pulse.heartbeat_bpm,

@@ -17,9 +17,9 @@ const EDITS = {
   S: "scroll up", T: "scroll down",
 };
 const MODES = {
-  1: "application cursor keys", 7: "wrapping", 25: "cursor", 47: "alternate screen", 1049: "alternate screen",
-  1000: "mouse", 1002: "mouse", 1003: "mouse", 1006: "mouse", 1004: "focus events", 2004: "bracketed paste",
-  2026: "synchronized update",
+  1: "application cursor keys", 7: "wrapping", 25: "cursor", 47: "alternate screen", 1047: "alternate screen",
+  1049: "alternate screen", 1000: "mouse", 1002: "mouse", 1003: "mouse", 1006: "mouse", 1004: "focus events",
+  2004: "bracketed paste", 2026: "synchronized update",
 };
 const PAGE = 16000, GLIMPSE = 600; // characters
 
@@ -28,6 +28,13 @@ function readable(text) {
     const hex = char.codePointAt(0).toString(16).padStart(2, "0");
     return `\\${SHORT_ESCAPES[char] ?? (char < "\x80" ? `x${hex}` : `u{${hex}}`)}`;
   });
+}
+
+/** Python counts characters, where JavaScript counts units of UTF-16. */
+function unitsBefore(text, characters) {
+  let units = 0;
+  for (let count = 0; count < characters; count++) units += text.codePointAt(units) > 0xffff ? 2 : 1;
+  return units;
 }
 
 function unescaped(text) {
@@ -79,21 +86,47 @@ function byteNodes(text, pattern) {
   return [...nodes, ...pieces(at, text.length)];
 }
 
+/** A stretch of a frame's bytes, with its resizes in their places, and a box round what `removal` names. */
+function pageNodes({ bytes, resizes = [] }, start, end, pattern, removal) {
+  const culprit = (...nodes) => element("span", { className: "culprit", title: removal.how }, ...nodes);
+  const inserts = resizes.map(([offset, size]) => {
+    const at = unitsBefore(bytes, offset), node = element("span", { className: "resize" }, `resize to ${size.replace("x", "×")}`);
+    return { from: at, to: at, node: removal?.start === at && removal.end === at ? culprit(node) : node };
+  });
+  if (removal && removal.start < removal.end && removal.end > start) {
+    const from = Math.max(start, removal.start), to = Math.min(end, removal.end);
+    inserts.push({ from, to, node: culprit(...byteNodes(bytes.slice(from, to), null)) });
+  }
+  const inside = inserts.filter(({ from }) => from >= start && from < end).sort((one, other) => one.from - other.from);
+  let at = start;
+  const nodes = inside.flatMap(({ from, to, node }) => {
+    const before = byteNodes(bytes.slice(at, from), pattern);
+    at = to;
+    return [...before, node];
+  });
+  return [...nodes, ...byteNodes(bytes.slice(at, end), pattern)];
+}
+
 let restOfBytes;
 
 /** While frames fly by, only a glimpse is laid out. */
-function showBytes(text, pattern) {
-  const panel = byId("bytes");
+function showBytes(moment, pattern, removal) {
+  const panel = byId("bytes"), { length } = moment.bytes;
   const showPage = (start) => {
     const turn = (to, label) => element("button", { onclick: () => showPage(to) }, label);
     const end = start + PAGE;
-    panel.replaceChildren(...byteNodes(text.slice(start, end), pattern));
+    panel.replaceChildren(...pageNodes(moment, start, end, pattern, removal));
     if (start) panel.prepend(turn(start - PAGE, `${counted(start, "character")} before`));
-    if (end < text.length) panel.append(turn(end, `${counted(text.length - end, "character")} more`));
+    if (end < length) panel.append(turn(end, `${counted(length - end, "character")} more`));
     panel.scrollTop = 0;
-    panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+    const sought = panel.querySelector(".culprit") ?? panel.querySelector("mark");
+    if (sought) panel.scrollTop = sought.offsetTop - panel.clientHeight / 3;
+    sought?.scrollIntoView({ block: "nearest" });
   };
   clearTimeout(restOfBytes);
-  panel.replaceChildren(...byteNodes(text.slice(0, GLIMPSE), pattern));
-  restOfBytes = setTimeout(() => showPage(Math.floor(Math.max(0, pattern ? text.search(pattern) : 0) / PAGE) * PAGE), 90);
+  panel.replaceChildren(...pageNodes(moment, 0, GLIMPSE, pattern, removal));
+  restOfBytes = setTimeout(() => {
+    const first = removal?.start ?? Math.max(0, pattern ? moment.bytes.search(pattern) : 0);
+    showPage(Math.floor(first / PAGE) * PAGE);
+  }, 90);
 }

@@ -1,11 +1,11 @@
-// The facts of the chosen frame, and how the soul felt then.
+// The facts of the frame on show.
 
 function showFacts(index, choose) {
   const frame = frames[index], { cols, rows, cursor } = frame.buffer;
   const original = indexOfSeq.get(frame.duplicate_of);
-  const same = element("button", { onclick: () => choose(original) }, `same as ${frame.duplicate_of}`);
+  const same = element("button", { className: "link", onclick: () => choose(original) }, `same as ${frame.duplicate_of}`);
   byId("frame").textContent = `Frame ${frame.seq}`;
-  byId("clock").textContent = timeOfDay(frame.ts);
+  byId("clock").textContent = elapsed(times[index]);
   define(byId("facts"), [
     ["bytes", `+${number(frame.bytes_in_since_last)}${index ? ` after ${duration(waitBefore(index))}` : ""}`],
     ["cursor", `row ${cursor.row}, col ${cursor.col}`],
@@ -14,35 +14,40 @@ function showFacts(index, choose) {
   byId("row").textContent = JSON.stringify(frame, null, 1);
 }
 
-function toned(word) {
-  const node = element("span", {}, word);
-  node.style.color = toneOf(word);
-  return node;
+/** The count of a diff, and the key to its two reds. `seen` is on the screen, and `other` is what it is held against. */
+function showChanges(changed, base, chosen, seen, other) {
+  const count = changed === null ? "no picture to compare" : `${counted(changed, trace.hasCast ? "cell" : "pixel")} changed`;
+  byId("changes").textContent = `${count}, ${frames[base].seq} → ${frames[chosen].seq}`;
+  byId("key").hidden = !trace.hasCast;
+  byId("written").textContent = `${seen === chosen ? "new" : "was"} in ${frames[seen].seq}`;
+  byId("erased").textContent = `only in ${frames[other].seq}`;
 }
 
-/** `explained` is a change of mood whose cause is on the screen; it comes a little after that frame. */
-function showSoul(index, explained) {
-  const at = explained ?? lastUpTo(soulTimes, times[index]), row = soul[at], why = byId("why");
-  why.replaceChildren();
-  if (!row) return define(byId("feelings"), [["state", "not watched yet"]]);
-  const signed = `${row.valence < 0 ? "" : "+"}${row.valence.toFixed(2)}`;
-  define(byId("feelings"), [
-    ["state", toned(row.state)],
-    ["mood", toned(row.mood)],
-    ["affect", element("span", { title: "valence, arousal, dominance" },
-      `v ${signed} · a ${row.arousal.toFixed(2)} · d ${row.dominance.toFixed(2)}`)],
-    ["pulse", `${Math.round(row.bpm)} bpm`],
-  ]);
-  if (explained === null) return;
-  const before = soul[at - 1];
-  why.style.setProperty("--tone", toneOf(row.mood));
-  why.append(element("b", {}, before ? `${before.mood} → ${row.mood}` : row.mood), ` at ${timeOfDay(row.ts).slice(0, 8)}`);
-  for (const signal of row.signals) {
-    const fields = Object.entries(signal.payload).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-    const notes = [readable(fields.join(" ")), ...rulesOf(row, signal).map((rule) => `rule ${rule}`)];
-    why.append(element("div", {}, signal.kind, ...notes.map((note) => element("small", {}, note))));
-  }
-  if (!row.signals.length && before) {
-    why.append(element("div", {}, row.state === before.state ? "No signal: the mood faded." : `The host became ${row.state}.`));
-  }
+let copiedTimer;
+
+async function copyBytes(index) {
+  const { bytes } = await momentAt(index), button = byId("copy");
+  // A page that is served over plain HTTP has no clipboard, and a browser may refuse it anywhere.
+  const isCopied = await navigator.clipboard?.writeText(readable(bytes)).then(() => true, () => false);
+  if (!isCopied) getSelection().selectAllChildren(byId("bytes"));
+  button.textContent = isCopied ? "Copied" : "Refused; copy the selection";
+  button.className = isCopied ? "done" : "failed";
+  clearTimeout(copiedTimer);
+  copiedTimer = setTimeout(() => Object.assign(button, { textContent: "Copy", className: "" }), 2500);
+}
+
+function introduce() {
+  const unique = frames.filter((frame) => !isDuplicate(frame)).length;
+  const bytes = frames.reduce((sum, frame) => sum + frame.bytes_in_since_last, 0);
+  // A cast with no timestamp starts in 1970.
+  const date = times[0] > 366 * 86400e3 && new Date(times[0]).toLocaleString("sv", { dateStyle: "short", timeStyle: "medium" });
+  document.title = `${trace.name} · termvis`;
+  byId("name").textContent = trace.name;
+  byId("summary").title = byId("summary").textContent = [
+    `${counted(frames.length, "frame")}, ${number(unique)} unique`, duration(times.at(-1) - times[0]), byteSize(bytes),
+    date, readable(trace.command),
+  ].filter(Boolean).join(" · ");
+  Object.assign(byId("timeline"), { ariaValueMin: frames[0].seq, ariaValueMax: frames.at(-1).seq });
+  if (!trace.hasCast) byId("bytes-heading").textContent = "Start of the bytes";
+  byId("soul").hidden = !soul.length;
 }

@@ -15,26 +15,26 @@ function revealInList(index) {
   list.scrollTop = clamp(list.scrollTop, top + LINE_PX + margin - list.clientHeight, top - margin);
 }
 
-function drawList({ chosen, pinned, matches }) {
+function drawList(selected, { pinned, matches }) {
   const list = byId("list"), first = Math.floor(list.scrollTop / LINE_PX);
   const nodes = lines.slice(first, first + list.clientHeight / LINE_PX + 2).map(({ idle, index }, at) => {
     const node = idle ? element("div", { className: "gap" }, `idle ${duration(idle)}`) : frameItem(index);
     if (!idle) {
-      node.ariaSelected = index === chosen;
+      node.ariaSelected = index === selected;
       node.classList.toggle("pinned", index === pinned);
-      node.classList.toggle("match", matches[lastUpTo(matches, index)] === index);
+      node.classList.toggle("match", holds(matches, index));
     }
     node.style.top = `${(first + at) * LINE_PX}px`;
     return node;
   });
   byId("items").replaceChildren(...nodes);
-  list.setAttribute("aria-activedescendant", `frame-${chosen}`);
+  list.setAttribute("aria-activedescendant", `frame-${selected}`);
 }
 
 function frameItem(index) {
   const frame = frames[index];
   const last = isDuplicate(frame) ? `= ${frame.duplicate_of}` : byteSize(frame.bytes_in_since_last);
-  const texts = [frame.seq, `${((times[index] - times[0]) / 1000).toFixed(2)}s`, last];
+  const texts = [frame.seq, elapsed(times[index]), last];
   const className = isDuplicate(frame) ? "item duplicate" : "item";
   const node = element("div", { className, id: `frame-${index}`, role: "option" }, ...texts.map((text) => element("span", {}, text)));
   node.dataset.index = index;

@@ -2,16 +2,20 @@
 
 import base64
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
+from math import inf
 from pathlib import Path
 
+from termvis.data.screen import Screen
 from termvis.data.style import PLAIN, Style
 from termvis.data.wire import Json
-from termvis.emulator.cast import read_cast
+from termvis.emulator.cast import Progress
 from termvis.emulator.cell import Cell
-from termvis.emulator.terminal import Emulator
 from termvis.trace.frames import shapes
 from termvis.trace.frames.painter import appearance
+from termvis.trace.viewer.causes import Causes
+from termvis.trace.viewer.playback import Playback
+from termvis.trace.viewer.source import Source
 
 #: A chunk ends at either limit, which keeps its unpacking to a few milliseconds.
 _CHUNK_FRAMES, _CHUNK_CHARACTERS = 128, 150_000
@@ -20,57 +24,48 @@ _Row = tuple[str | tuple[str, ...], tuple[int, ...]]
 
 
 class Screens:
-    """Plays a cast. A chunk holds each of its rows once, beside the bytes that drew it, so both compress as one."""
+    """A chunk holds each of its rows once, beside the bytes that drew it, so both compress as one."""
 
-    def __init__(self, cast_path: Path) -> None:
-        self._cast = read_cast(cast_path)
-        self._emulator = Emulator(self._cast.cols, self._cast.rows)
-        self._fed = 0
+    def __init__(self, source: Source, cast: Path, progress: Progress) -> None:
+        self._playback = Playback(cast, source.frames, progress)
+        self._causes = Causes(source.soul, self._playback.command)
+        self._frames: list[Json] = []
         self._styles = {PLAIN: 0}
         self._characters: set[str] = set()
         # By identity, as hashing a row's cells is slow. Holding the cells keeps their id from being used again.
         self._last: dict[int, tuple[tuple[Cell, ...], _Row]] = {}
 
-    def chunks(self, frames: list[Json]) -> Iterator[list[Json]]:
+    def chunks(self) -> Iterator[list[Json]]:
         chunk, numbers, size = list[Json](), dict[_Row, int](), 0
-        for frame in frames:
-            output, rows = self._play(frame["cast_events"]), self._rows()
+        for played in self._playback:
+            rows, screen = self._rows(), self._playback.emulator.screen()
+            self._frames.append(played.row)
+            self._causes.see(played.began, played.row["ts"], screen, played.output)
             fresh = [row for row in dict.fromkeys(rows) if row not in numbers]
             numbers |= {row: number for number, row in enumerate(fresh, len(numbers))}
-            screen = self._emulator.screen()
-            moment = {"bytes": output, "fresh": fresh, "rows": [numbers[row] for row in rows]}
+            moment = {"bytes": played.output, "fresh": fresh, "rows": [numbers[row] for row in rows]}
+            moment |= {"resizes": played.resizes, "removals": played.removals}
             chunk.append(moment | {"cols": screen.cols, "title": screen.title, "cursorShown": screen.cursor_shown})
-            size += len(output) + sum(len(glyphs) for glyphs, _ in fresh)
+            size += len(played.output) + sum(len(glyphs) for glyphs, _ in fresh)
             if len(chunk) == _CHUNK_FRAMES or size > _CHUNK_CHARACTERS:
                 yield chunk
                 chunk, numbers, size = [], {}, 0
         if chunk:
             yield chunk
 
-    def legend(self, frames: list[Json]) -> Json:
+    def legend(self) -> Json:
         """What the chunks refer to. Call it after the last of them."""
-        notice = ""
-        if self._fed < frames[-1]["cast_events"]:
-            notice = "The cast ends before the index does, so the last frames repeat its last screen."
-        elif rest := sum(len(event.data.encode()) for event in self._cast.events if event.code == "o"):
-            notice = f"The cast goes on for {rest:,} bytes after the last frame."
-        drawn = {char: shape for char in self._characters if (shape := _rectangles(char))}
-        styles = [*map(_look, self._styles)]
-        return {"command": self._cast.command, "notice": notice, "shapes": drawn, "styles": styles}
-
-    def _play(self, until: int) -> str:
-        output = []
-        for event in islice(self._cast.events, max(0, min(until - self._fed, 1 << 30))):
-            self._fed += 1
-            if event.code == "o":
-                self._emulator.feed(event.data.encode(), event.at)
-                output.append(event.data)
-            elif event.code == "r":
-                self._emulator.resize(*event.size)
-        return "".join(output)
+        return {
+            "frames": self._frames,
+            "soul": self._causes.placed(self._playback.unplayed_from),
+            "command": self._playback.command,
+            "notices": self._playback.notices,
+            "shapes": {char: shape for char in self._characters if (shape := _rectangles(char))},
+            "styles": [*map(_look, self._styles)],
+        }
 
     def _rows(self) -> list[_Row]:
-        screen, known = self._emulator.cells(), self._last
+        screen, known = self._playback.emulator.cells(), self._last
         self._last = {id(cells): known.get(id(cells)) or (cells, self._encode(cells)) for cells in screen}
         return [self._last[id(cells)][1] for cells in screen]
 
@@ -94,21 +89,27 @@ class Screens:
 class Pictures:
     """The same for a folder that has no cast."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, source: Source, progress: Progress) -> None:
+        self._source, self._progress = source, progress
 
-    def chunks(self, frames: list[Json]) -> Iterator[list[Json]]:
+    def chunks(self) -> Iterator[list[Json]]:
+        frames, folder = self._source.frames, self._source.frames_folder
         # A trace may come from a stranger: no name in it leads out of its folder.
-        inside = {path.name: path for path in self._folder.glob("*.png") if path.is_file() and not path.is_symlink()}
+        inside = {path.name: path for path in folder.glob("*.png") if path.is_file() and not path.is_symlink()}
         for start in range(0, len(frames), 4):
+            self._progress(start / len(frames))
             chunk = []
             for frame in frames[start : start + 4]:
                 png = path.read_bytes() if (path := inside.get(frame.get("png") or "")) else b""
                 chunk.append({"bytes": frame.get("ansi_input_preview", ""), "png": base64.b64encode(png).decode()})
             yield chunk
 
-    def legend(self, frames: list[Json]) -> Json:
-        return {"command": "", "notice": "", "shapes": {}, "styles": [_look(PLAIN)]}
+    def legend(self) -> Json:
+        frames, causes = self._source.frames, Causes(self._source.soul, "")
+        for frame in frames:
+            causes.see(frame["ts"], frame["ts"], Screen((), 0), "")
+        soul = causes.placed(inf) if frames else []
+        return {"frames": frames, "soul": soul, "command": "", "notices": [], "shapes": {}, "styles": [_look(PLAIN)]}
 
 
 def _look(style: Style) -> list[object]:

@@ -2,13 +2,11 @@
 
 const [MASK_WIDTH, MASK_HEIGHT] = trace.maskSize;
 const shapes = new Map(Object.entries(trace.shapes));
-const styles = trace.styles.map(([front, back, bold, italic, underline, strike, overline, hidden]) => (
-  { front, back, underline, strike, overline, hidden, face: `${italic ? "italic " : ""}${bold ? "bold " : ""}` }
-));
-const PAPER = styles[0].back, FOUND = ink("found");
-const WRITTEN = { front: "#ffd9e0", back: "#8f1d38" }, ERASED = { front: "#ff7b96", back: "#4d1628" };
-const FRAME_PX = 17; // the padding round the canvas
-const NO_ROW = { glyphs: "", runs: [], text: "" };
+const FRAME_PX = 8; // the padding round the canvas
+/** A cell's width in pixels. Fitting keeps between the first two, and the user between the last two. */
+const FIT_LEAST = 6, FIT_MOST = 12, CELL_LEAST = 4, CELL_MOST = 24;
+/** A cell is twice as tall as it is wide, or down to this if that lets it be wider. */
+const LEAST_TALLNESS = 1.8;
 const screen = byId("screen");
 byId("terminal").style.background = PAPER;
 
@@ -18,9 +16,30 @@ function sizeScreen(width, height, scale) {
   return screen.getContext("2d", { alpha: false });
 }
 
-function scaleToFit(width, height) {
-  const stage = byId("stage");
-  return Math.min((stage.offsetWidth - FRAME_PX) / width, (stage.offsetHeight - FRAME_PX) / height);
+const roomOnStage = () => [byId("stage").offsetWidth - FRAME_PX, byId("stage").offsetHeight - FRAME_PX];
+
+/** In the device's pixels, and whole, so that neighbours meet. `chosen` is the user's width, or null to fit. */
+function cellSize(cols, rows, chosen) {
+  const [across, down] = roomOnStage().map((room, axis) => Math.floor((room * devicePixelRatio) / [cols, rows][axis]));
+  if (chosen) return [1, 2].map((tallness) => Math.round(chosen * devicePixelRatio) * tallness);
+  const fitting = Math.min(across, down / LEAST_TALLNESS);
+  const width = Math.floor(clamp(fitting, FIT_LEAST * devicePixelRatio, FIT_MOST * devicePixelRatio));
+  return [width, down < width * LEAST_TALLNESS ? 2 * width : Math.min(down, 2 * width)];
+}
+
+/** Scrolls the stage, if none of these boxes of the canvas is in sight, to the first. */
+function revealOnStage(boxes) {
+  const stage = byId("stage"), sight = stage.getBoundingClientRect(), canvas = screen.getBoundingClientRect();
+  const scale = canvas.width / screen.width;
+  const places = boxes.map(([x, y, width, height]) => (
+    [canvas.left - sight.left + x * scale, canvas.top - sight.top + y * scale, width * scale, height * scale]
+  ));
+  const isAcross = ([x, , width]) => x >= 0 && x + width <= stage.clientWidth;
+  const isDown = ([, y, , height]) => y >= 0 && y + height <= stage.clientHeight;
+  if (!places.length || places.some((place) => isAcross(place) && isDown(place))) return;
+  const [x, y, width, height] = places[0];
+  if (!isAcross(places[0])) stage.scrollLeft += x - Math.max(0, (stage.clientWidth - width) / 2);
+  if (!isDown(places[0])) stage.scrollTop += y - (stage.clientHeight - height) / 2;
 }
 
 /** Where each line of a mask's pixels falls in a cell. The middle three stay equal, as they hold a box's strokes. */
@@ -33,9 +52,8 @@ function maskEdges(maskSize, size, stroke) {
   ));
 }
 
-/** Cells are a whole number of the device's pixels, so that neighbours meet. */
-function gridFor(cols, rows) {
-  const width = Math.floor(clamp(scaleToFit(cols, rows * 2), 5, 12) * devicePixelRatio), height = width * 2;
+function gridFor(cols, rows, chosenWidth) {
+  const [width, height] = cellSize(cols, rows, chosenWidth);
   const stroke = Math.max(1, Math.round(width / MASK_WIDTH));
   const pen = sizeScreen(cols * width, rows * height, 1 / devicePixelRatio);
   pen.font = `100px ${MONO}`;
@@ -54,32 +72,6 @@ function drawGlyph({ pen, width, height, stroke, xs, ys }, glyph, span, left, to
   pen.globalAlpha = 1;
 }
 
-const cellAt = ({ glyphs, styles: ids }, x) => ({ glyph: glyphs[x] ?? " ", style: styles[ids[x] ?? 0], wide: glyphs[x + 1] === "" });
-
-/** A changed cell is red. Erased characters show as ghosts, unless they would run into new ones. */
-function markChanges(cells, old, now) {
-  const changed = [];
-  for (let x = 0; x < cells.length; x++) {
-    const was = cellAt(old, x), { glyph, style } = cellAt(now, x);
-    if (glyph !== was.glyph || style !== was.style || (glyph === "" && changed.at(-1) === x - 1)) changed.push(x);
-  }
-  const onlyErased = changed.every((x) => cells[x].glyph === " ");
-  for (const x of changed) {
-    const cell = onlyErased ? cellAt(old, x) : cells[x];
-    cells[x] = { ...cell, style: { ...cell.style, ...(cells[x].glyph === " " ? ERASED : WRITTEN) } };
-  }
-  return changed.length;
-}
-
-function markMatches(cells, row, pattern) {
-  const columns = cellsOf(row).glyphs.flatMap((glyph, x) => Array(glyph.length).fill(x));
-  for (const { 0: match, index } of row.text.matchAll(pattern)) {
-    for (const x of columns.slice(index, index + match.length)) {
-      for (const cell of cells.slice(x, x + 1 + cells[x].wide)) cell.style = { ...cell.style, front: PAPER, back: FOUND };
-    }
-  }
-}
-
 function drawRow(grid, cells, top) {
   const { pen, width, height, stroke } = grid;
   let colour, face;
@@ -96,7 +88,7 @@ function drawRow(grid, cells, top) {
     if (face !== style.face) pen.font = (face = style.face) + grid.font;
     if (glyph !== " " && glyph) drawGlyph(grid, glyph, 1 + wide, x * width, top);
     if (style.underline) rule(height - 2 * stroke);
-    if (style.strike) rule(height / 2);
+    if (style.strike) rule(height >> 1);
     if (style.overline) rule(0);
   });
 }
@@ -114,33 +106,40 @@ function selectable(row, cellPx) {
 
 let textTimer;
 
-async function drawScreen(index, base, pattern) {
+/** Returns how many cells differ from `base`, a cell's width, and the boxes of what the user may be looking for. */
+async function drawScreen(index, base, { pattern, removal, cellWidth }) {
   const moment = await momentAt(index), old = base === null ? null : await momentAt(base);
   const { cursor } = frames[index].buffer;
   const cols = Math.max(moment.cols, old?.cols ?? 0), rows = Math.max(moment.rows.length, old?.rows.length ?? 0);
-  const grid = gridFor(cols, rows), { pen, width, height, stroke } = grid;
+  const grid = gridFor(cols, rows, cellWidth), { pen, width, height, stroke } = grid;
+  const boxOf = ({ y, from, to }) => [from * width, y * height, (to - from) * width, height];
   pen.fillStyle = PAPER;
   pen.fillRect(0, 0, screen.width, screen.height);
   pen.textAlign = "center";
-  let changed = 0;
+  const changes = [], matches = [];
   for (let y = 0; y < rows; y++) {
     const row = moment.rows[y] ?? NO_ROW, now = cellsOf(row), was = old && cellsOf(old.rows[y] ?? NO_ROW);
     const cells = Array.from({ length: Math.max(now.glyphs.length, was?.glyphs.length ?? 0) }, (_, x) => cellAt(now, x));
-    if (pattern) markMatches(cells, row, pattern);
-    if (was) changed += markChanges(cells, was, now);
+    if (was) changes.push(...markChanges(cells, was, now).map((x) => ({ y, from: x, to: x + 1 })));
+    if (pattern) matches.push(...markMatches(cells, row, pattern).map((span) => ({ y, ...span })));
     drawRow(grid, cells, y * height);
   }
-  pen.strokeStyle = ink(moment.cursorShown ? "accent" : "border");
-  pen.lineWidth = stroke;
-  pen.strokeRect(cursor.col * width + stroke / 2, cursor.row * height + stroke / 2, width - stroke, height - stroke);
+  const outline = ([x, y, across, down], colour, dashes) => {
+    Object.assign(pen, { strokeStyle: colour, lineWidth: stroke });
+    pen.setLineDash(dashes);
+    pen.strokeRect(x + stroke / 2, y + stroke / 2, across - stroke, down - stroke);
+  };
+  outline(boxOf({ y: cursor.row, from: cursor.col, to: cursor.col + 1 }), ink(moment.cursorShown ? "accent" : "border"), []);
+  if (removal) outline(boxOf(removal.place), FOUND, [3 * stroke, 2 * stroke]);
   clearTimeout(textTimer);
   textTimer = setTimeout(() => {
     const text = byId("text"), size = parseFloat(grid.font) / devicePixelRatio, cellPx = width / devicePixelRatio;
-    text.style.font = `${size}px/${2 * cellPx}px ${MONO}`;
+    text.style.font = `${size}px/${height / devicePixelRatio}px ${MONO}`;
     text.replaceChildren();
     for (const row of moment.rows) text.append(...selectable(row, cellPx));
   }, 60);
-  return changed;
+  const sought = removal ? [removal.place] : matches.length ? matches : changes;
+  return { changed: changes.length, cellWidth: width / devicePixelRatio, sought: sought.map(boxOf) };
 }
 
 async function pictureAt(index) {
@@ -148,10 +147,12 @@ async function pictureAt(index) {
   return png ? createImageBitmap(fromBase64(png)).catch(() => null) : null;
 }
 
-async function drawPicture(index, base) {
+async function drawPicture(index, base, { cellWidth }) {
   const picture = await pictureAt(index), old = base === null ? null : await pictureAt(base);
   const width = Math.max(picture?.width ?? 400, old?.width ?? 0), height = Math.max(picture?.height ?? 80, old?.height ?? 0);
-  const pen = sizeScreen(width, height, Math.min(1, scaleToFit(width, height)));
+  const [across, down] = roomOnStage();
+  const scale = cellWidth ? cellWidth / MASK_WIDTH : clamp(Math.min(across / width, down / height), FIT_LEAST / MASK_WIDTH, 1);
+  const pen = sizeScreen(width, height, scale), drawn = { changed: null, cellWidth: scale * MASK_WIDTH, sought: [] };
   const draw = (image) => {
     pen.fillStyle = PAPER;
     pen.fillRect(0, 0, width, height);
@@ -164,7 +165,7 @@ async function drawPicture(index, base) {
     Object.assign(pen, { fillStyle: ink("muted"), font: `13px ${MONO}`, textAlign: "center" });
     pen.fillText("This frame's PNG is missing or damaged.", width / 2, height / 2);
   }
-  if (!after) return null;
+  if (!after) return drawn;
   const pixels = new Uint32Array(after.data.buffer), oldPixels = new Uint32Array(before.data.buffer);
   const [red] = new Uint32Array(Uint8Array.of(255, 48, 80, 255).buffer);
   let changed = 0;
@@ -174,5 +175,5 @@ async function drawPicture(index, base) {
     changed++;
   }
   pen.putImageData(after, 0, 0);
-  return changed;
+  return { ...drawn, changed };
 }

@@ -1,24 +1,36 @@
-// Finding frames: by their bytes, by their screens, and as the cause of a mood.
+// Finding frames, by their bytes and by their screens.
 
+/** Characters that look alike on a screen. Any of a group finds them all. */
+const LOOKALIKES = [" \u00a0\u2002\u2003\u2007\u2009\u202f", "'‘’ʼ′", '"“”„″', "-‐‑‒–—−"];
 const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Matches text as it looks: also with other quotes, dashes, ellipses or accents, and with other gaps between words. */
+function loosely(text) {
+  return text.normalize().replace(/((?<=\S) +(?=\S))|(\.\.\.|…)|[^]/gu, (piece, gap, dots) => {
+    const group = LOOKALIKES.find((one) => one.includes(piece[0])), parts = piece.normalize("NFD");
+    if (group) return gap ? `[${group}]+` : `[${group}]`;
+    if (dots) return "(?:\\.\\.\\.|…)";
+    return parts === piece ? literal(piece) : `(?:${piece}|${literal(parts)})`;
+  });
+}
 
 /** Letter case counts once the query has a capital or a control byte. A bad /regex/ throws SyntaxError. */
 function patternOf(query, alternative) {
   const regex = /^\/(.+)\/$/.exec(query);
   const source = regex ? regex[1].replace(/\\(.)/g, (pair, letter) => (letter === "e" ? "\\x1b" : pair))
-    : `${literal(alternative)}|${literal(query)}`;
+    : `${literal(alternative)}|${loosely(query)}`;
   return new RegExp(source, /[\p{Lu}\p{Cc}]/u.test(alternative) ? "g" : "gi");
 }
 
 const MATCH_KINDS = { bytes: "in bytes", screen: "on screen", appears: "appears", vanishes: "vanishes" };
 
-/** For each kind of match, the frames that have it; null once `isStale`. */
-async function findFrames(pattern, isStale) {
+/** For each kind of match, the frames that have it; null once `goesOn`, which is told the share done, says no. */
+async function findFrames(pattern, goesOn) {
   const found = { bytes: [], screen: [], appears: [], vanishes: [] }, counts = new WeakMap();
   let before = 0;
   for (let index = 0; index < frames.length; index++) {
     const moment = await momentAt(index);
-    if (isStale()) return null;
+    if (!goesOn(index / frames.length)) return null;
     if (moment.bytes.search(pattern) >= 0) found.bytes.push(index);
     let count = 0;
     for (const row of moment.rows ?? []) {
@@ -30,33 +42,4 @@ async function findFrames(pattern, isStale) {
     before = count;
   }
   return found;
-}
-
-// A signal waits for the screen to settle, and a frame is stamped a debounce after its bytes.
-const SIGNAL_LAG_MS = 700, FRAME_LAG_MS = 50;
-const rulesOf = (row, signal) => row.rules.filter((rule) => rule.split("/")[0] === `mood:${signal.kind}`);
-const wordsOf = (text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
-const wordsAt = async (index) => wordsOf(index < 0 ? "" : (await momentAt(index)).rows.map((row) => row.text).join(" "));
-
-/**
- * Of the frames just before a row of the soul, the one that first showed most words of its signals' payloads, or else
- * changed most words: the last one is usually only a spinner's turn.
- */
-async function causeOf(row, before) {
-  const moving = row.signals.filter((signal) => rulesOf(row, signal).length);
-  const signals = moving.length ? moving : row.signals;
-  const ts = signals.at(-1)?.ts ?? row.ts;
-  let cause = Math.max(0, lastUpTo(times, ts));
-  if (!trace.hasCast || (!signals.length && row.state === before?.state)) return cause;
-  const evidence = wordsOf(signals.flatMap((signal) => Object.entries(signal.payload).flat()).join(" "));
-  const first = lastUpTo(times, ts - SIGNAL_LAG_MS) + 1;
-  let best = 0, old = await wordsAt(first - 1);
-  for (let index = first; times[index] <= ts + FRAME_LAG_MS; index++) {
-    const words = await wordsAt(index);
-    const come = [...words].filter((word) => !old.has(word)), gone = [...old].filter((word) => !words.has(word));
-    const score = come.filter((word) => evidence.has(word)).length * 25 + Math.min(49, come.length + gone.length);
-    if (score > best) [best, cause] = [score, index];
-    old = words;
-  }
-  return cause;
 }

@@ -42,6 +42,10 @@ function lastUpTo(values, value) {
   return low - 1;
 }
 
+const holds = (values, value) => values[lastUpTo(values, value)] === value;
+/** The neighbour of `from` among ascending indices, if there is one. */
+const beside = (indices, from, way) => indices[way > 0 ? lastUpTo(indices, from) + 1 : lastUpTo(indices, from - 1)];
+
 function fromBase64(text) {
   const binary = atob(text), bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
@@ -53,16 +57,20 @@ const unpack = (id) =>
 
 const trace = await unpack("trace");
 const frames = trace.frames;
+const everyFrame = frames.map((_, index) => index);
 const indexOfSeq = new Map(frames.map((frame, index) => [frame.seq, index]));
 const isDuplicate = (frame) => frame.duplicate_of != null;
 // A clock that was set back must not fold the timeline.
 const times = [];
 for (const frame of frames) times.push(Math.max(frame.ts, times.at(-1) ?? 0));
-// A cast with no timestamp starts in 1970, and its times should read as time from its start.
-const timeOfDay = new Intl.DateTimeFormat("en-GB", {
-  hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3,
-  timeZone: times[0] < 86400e3 ? "UTC" : undefined,
-}).format;
+
+/** The one way in which the page gives a time: from the first frame, as 0:06.03. */
+function elapsed(ts) {
+  const hundredths = Math.round(Math.max(0, ts - times[0]) / 10), minutes = Math.floor(hundredths / 6000);
+  const seconds = ((hundredths % 6000) / 100).toFixed(2).padStart(5, "0");
+  return minutes < 60 ? `${minutes}:${seconds}` : `${Math.floor(minutes / 60)}:${`${minutes % 60}`.padStart(2, "0")}:${seconds}`;
+}
+
 const IDLE_MS = 1000;
 const waitBefore = (index) => (index ? times[index] - times[index - 1] : 0);
 

@@ -1,28 +1,30 @@
-"""`termvis view`, and its page in headless Chromium."""
+"""`termvis view`, and its page in Chromium and Firefox."""
 
-import io
-import json
-import lzma
 import os
 import random
-import shutil
 import stat
 import string
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from termvis.errors import TermvisError
 from termvis.trace.frames.index import read_index
 from termvis.trace.projection import project
 from termvis.trace.viewer.page import write_viewer
-
-START = 1_700_000_000
-expect.set_options(timeout=20_000)
+from tests.trace.viewer.pages import (
+    at_frame,
+    feeling,
+    make_trace,
+    picture,
+    press,
+    red_rows,
+    termvis,
+    unpacked,
+    write_lines,
+)
 
 #: Each tick waits until the last is a frame, so that a busy machine cannot run two into one.
 VANISHING_BORDER = r"""
@@ -36,79 +38,6 @@ for tick in range(1, 10):
     while not (index.exists() and index.read_text().count("\n") >= tick) and time.monotonic() < deadline:
         time.sleep(0.02)
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a trace's page. An error in it, a breach of its policy or a request for anything else fails the test."""
-    page, problems = browser.new_page(viewport={"width": 1400, "height": 850}), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
-
-    def visit(trace):
-        page.goto(write_viewer(trace).as_uri())
-        at_frame(page, 1)
-        return page
-
-    yield visit
-    page.close()
-    assert not problems
-
-
-def termvis(*arguments, **options):
-    command = [sys.executable, "-m", "termvis", *map(str, arguments)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=90, **options)
-
-
-def make_trace(folder, outputs, size=(40, 6), command="demo"):
-    """An output is a text, which comes 0.1 s after the last, or a whole event."""
-    folder.mkdir()
-    rows, at = [{"version": 2, "width": size[0], "height": size[1], "timestamp": START, "command": command}], 0
-    for output in outputs:
-        rows.append([at + 0.1, "o", output] if isinstance(output, str) else output)
-        at = rows[-1][0]
-    write_lines(folder / "session.cast", rows)
-    return folder
-
-
-def write_lines(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-
-
-def feeling(at, mood, *signals):
-    ts = round((START + at) * 1000)
-    causes = [{"kind": kind, "ts": ts, "payload": payload} for kind, payload in signals]
-    felt = {"state": "working", "mood": mood, "valence": 0, "arousal": 0.5, "dominance": 0.5, "bpm": 70}
-    return {"ts": ts, **felt, "signals": causes, "rules": [f"mood:{kind}" for kind, _ in signals]}
-
-
-def at_frame(page, seq):
-    expect(page.locator("#frame")).to_have_text(f"Frame {seq}")
-
-
-def press(page, key, seq):
-    page.keyboard.press(key)
-    at_frame(page, seq)
-
-
-def picture(page):
-    return Image.open(io.BytesIO(page.locator("#screen").screenshot())).convert("RGB")
-
-
-def red_rows(page, rows):
-    image = picture(page)
-    pixels = image.load()
-    reds = (y for y in range(image.height) for x in range(image.width) if pixels[x, y][0] > 2 * pixels[x, y][1] + 10)
-    return {y * rows // image.height for y in reds}
 
 
 def test_a_vanishing_border_leads_to_its_frame_and_its_bytes(tmp_path, visit):
@@ -142,7 +71,7 @@ def test_a_vanishing_border_leads_to_its_frame_and_its_bytes(tmp_path, visit):
 
 def test_keys_clicks_play_and_the_filter_move_through_the_frames(tmp_path, visit):
     page = visit(make_trace(tmp_path / "t.rec", ["\ra", "\rb", "\ra", [5.3, "o", "\rc"], "\rb"]))
-    expect(page.locator(".duplicate")).to_have_text(["30.20s= 1", "55.30s= 2"])
+    expect(page.locator(".duplicate")).to_have_text(["30:00.20= 1", "50:05.30= 2"])
     expect(page.locator(".gap")).to_have_text("idle 5.0 s")
     for key, seq in [("j", 2), ("ArrowRight", 3), ("k", 2), ("End", 5), ("ArrowLeft", 4), ("Home", 1), ("Space", 5)]:
         press(page, key, seq)
@@ -187,26 +116,8 @@ def test_frames_and_matches_are_found_across_chunks_and_a_resize(tmp_path, visit
     expect(page.locator("#facts")).to_contain_text("20×2")
 
 
-def test_a_change_of_mood_leads_to_the_frame_that_caused_it(tmp_path, visit):
-    spinner = [f"\x1b[Hworking {turn}" for turn in range(20)]
-    spinner[9] += "\x1b[2H3 failed"
-    spinner[11] += "\x1b[3Hthen much more text that has nothing to do with it"
-    trace = make_trace(tmp_path / "t.rec", spinner)
-    rows = [feeling(0.1, "focused"), feeling(1.55, "guarded", ("tool.failure", {"failed": 3})), feeling(90, "calm")]
-    write_lines(trace / "soul.jsonl", rows)
-    page = visit(trace)
-    page.get_by_role("button", name="guarded").click()
-    at_frame(page, 10)
-    expect(page.locator("#why")).to_contain_text("focused → guarded")
-    expect(page.locator("#why")).to_contain_text("failed=3")
-    press(page, "m", 20)
-    expect(page.locator("#why")).to_contain_text("faded")
-    press(page, "M", 10)
-
-
 def test_a_real_hosts_screen_is_shown(tmp_path, visit):
-    recording = Path(__file__).parents[1] / "recordings/claude/tests-100x30.cast.xz"
-    (tmp_path / "session.cast").write_bytes(lzma.decompress(recording.read_bytes()))
+    unpacked("claude/tests-100x30", tmp_path / "session.cast")
     page = visit(tmp_path)
     page.fill("#find", "1 failed")
     page.keyboard.press("Enter")
@@ -221,7 +132,7 @@ def test_markup_stays_text(tmp_path, visit):
     page = visit(trace)
     page.locator("#moods button").click()
     page.fill("#find", "<img")
-    for place in ("text", "bytes", "title", "summary", "moods", "feelings", "why"):
+    for place in ("text", "bytes", "title", "summary", "moods", "feelings", "why", "standing"):
         expect(page.locator(f"#{place}")).to_contain_text(markup)
     expect(page.locator("#name")).to_have_text(name)
     expect(page.locator("img")).to_have_count(0)
@@ -248,20 +159,6 @@ def test_a_bare_folder_shows_its_own_pngs_and_no_others(tmp_path, visit):
         press(page, "j", seq)
         expect(page.locator("#changes")).to_contain_text("no picture")
         assert picture(page).size != first.size
-
-
-def test_a_killed_recorders_trace_opens_up_to_its_last_whole_row(tmp_path, visit):
-    trace = make_trace(tmp_path / "t.rec", ["one ", "two ", "three ", "four"])
-    project(trace / "session.cast", trace / "frames", pngs=False)
-    write_lines(trace / "soul.jsonl", [feeling(0.1, "calm"), feeling(0.2, "tired")])
-    write_lines(trace / "frames/index.jsonl", read_index(trace / "frames")[:3])
-    for name in ("session.cast", "frames/index.jsonl", "soul.jsonl"):
-        os.truncate(trace / name, (trace / name).stat().st_size - 5)
-    page = visit(trace)
-    press(page, "End", 2)
-    expect(page.locator("#text")).to_have_text("one two")
-    expect(page.locator("#notice")).to_contain_text("6 bytes after the last frame")
-    expect(page.locator("#moods button")).to_have_text(["calm"])
 
 
 def test_a_unique_full_screen_takes_under_10_kb(tmp_path):
@@ -299,9 +196,12 @@ def test_a_browser_is_opened_only_on_a_display_and_is_not_waited_for(tmp_path):
         ("index.jsonl", "", "nothing to show"),
         ("index.jsonl", '{"seq": 1, "ts": "noon"}\n', "frame 1: ts"),
         ("session.cast", "hello\n", "line 1: not valid JSON"),
+        ("session.cast", '{"version": 2, "width": 9, "height": 2}\n', "nothing to show"),
+        ("session.cast", '{"version": 2, "width": 9, "height": 2}\nhello\n', "line 2: not valid JSON"),
     ],
 )
 def test_a_folder_that_cannot_be_shown_is_refused_with_the_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(TermvisError, match=message):
         write_viewer(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [name]

@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from termvis.trace.viewer.page import write_viewer
+from tests.trace.viewer.pages import at_frame, termvis, unpacked
+
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request, tmp_path_factory):
+    """The system's own browsers. The `moz-firefox` channel drives an unpatched Firefox, through WebDriver BiDi."""
+    name = request.param
+    if not (path := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp(name))}
+    channel = "moz-firefox" if name == "firefox" else None
+    with sync_playwright() as playwright:
+        browser = playwright[name].launch(executable_path=path, channel=channel, env=environment)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a trace's page. An error in it, a breach of its policy or a request for anything else fails the test."""
+    pages, problems = [], []
+
+    def visit(trace, seq=1, link=None, size=(1400, 850), zoom=1):
+        viewport = {"width": round(size[0] / zoom), "height": round(size[1] / zoom)}
+        pages.append(page := browser.new_page(viewport=viewport, device_scale_factor=zoom))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
+        page.goto(f"{write_viewer(trace).as_uri()}#{link or seq}")
+        at_frame(page, seq)
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert not problems
+
+
+@pytest.fixture(scope="module")
+def claude(tmp_path_factory):
+    """Claude Code asks to run the tests, which fail; and in a second turn they pass."""
+    folder = tmp_path_factory.mktemp("claude")
+    cast = unpacked("claude/tests-100x30", folder / "a.cast")
+    recorded = termvis("record", "--no-frames", "-o", folder / "t.rec", cast, env={"HOME": str(folder)})
+    assert recorded.returncode == 0, recorded.stderr
+    return folder / "t.rec"

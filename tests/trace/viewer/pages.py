@@ -1,0 +1,73 @@
+"""Traces for the viewer, and looking at its page."""
+
+import io
+import json
+import lzma
+import subprocess
+import sys
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.recorded import FOLDER
+
+START = 1_700_000_000
+expect.set_options(timeout=20_000)
+
+
+def termvis(*arguments, **options):
+    command = [sys.executable, "-m", "termvis", *map(str, arguments)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=90, **options)
+
+
+def make_trace(folder, outputs, size=(40, 6), command="demo"):
+    """An output is a text, which comes 0.1 s after the last, or a whole event."""
+    folder.mkdir()
+    rows, at = [{"version": 2, "width": size[0], "height": size[1], "timestamp": START, "command": command}], 0
+    for output in outputs:
+        rows.append([at + 0.1, "o", output] if isinstance(output, str) else output)
+        at = rows[-1][0]
+    write_lines(folder / "session.cast", rows)
+    return folder
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def unpacked(name, path):
+    path.write_bytes(lzma.decompress((FOLDER / f"{name}.cast.xz").read_bytes()))
+    return path
+
+
+def feeling(at, mood, *signals, **more):
+    ts = round((START + at) * 1000)
+    causes = [{"kind": kind, "ts": ts, "payload": payload} for kind, payload in signals]
+    felt = {"state": "working", "mood": mood, "valence": 0, "arousal": 0.5, "dominance": 0.5, "bpm": 70}
+    return {"ts": ts, **felt, "signals": causes, "rules": [f"mood:{kind}" for kind, _ in signals], **more}
+
+
+def at_frame(page, seq):
+    expect(page.locator("#frame")).to_have_text(f"Frame {seq}")
+
+
+def press(page, key, seq):
+    page.keyboard.press(key)
+    at_frame(page, seq)
+
+
+def picture(page):
+    return Image.open(io.BytesIO(page.locator("#screen").screenshot())).convert("RGB")
+
+
+def rows_with(page, rows, colour):
+    image = picture(page)
+    pixels = image.load()
+    return {y * rows // image.height for y in range(image.height) for x in range(image.width) if pixels[x, y] == colour}
+
+
+def red_rows(page, rows):
+    image = picture(page)
+    pixels = image.load()
+    reds = (y for y in range(image.height) for x in range(image.width) if pixels[x, y][0] > 2 * pixels[x, y][1] + 10)
+    return {y * rows // image.height for y in reds}
