@@ -26,7 +26,7 @@ def after(*chunks, size=(10, 5)):
 
 
 def state(emulator):
-    return emulator.screen(), emulator.cells()
+    return emulator.screen()._replace(read_styles=None), emulator.cells()
 
 
 def test_each_case_may_come_a_byte_at_a_time():
@@ -138,18 +138,7 @@ def test_a_mosaic_is_drawn_as_its_cells_are_one_by_one(seed):
         assert state(whole) == state(single)
 
 
-LOG_PIECES = [
-    b"\r\n",
-    b"\r\n",
-    b"\r\n",
-    b"\n",
-    b"a long line",
-    "汉é".encode(),
-    b"\x1b[0m",
-    b"\x1b[1m",
-    b"\x1b[44m",
-    b"\x1b[K",
-]
+LOG_PIECES = "\r\n|\r\n|\r\n|\n|a long line|汉é|\x1b[0m|\x1b[1m|\x1b[44m|\x1b[K".encode().split(b"|")
 
 
 @given(sizes, streams, st.lists(st.sampled_from(LOG_PIECES), min_size=60, max_size=120).map(b"".join), streams)

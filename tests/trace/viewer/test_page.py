@@ -51,7 +51,7 @@ def test_a_vanishing_border_leads_to_its_frame_and_its_bytes(tmp_path, visit):
     page.get_by_role("button", name="vanishes 1").click()
     at_frame(page, 6)
     expect(page.locator("#bytes")).to_have_text(r"\e[2;3Htick 6\e[1B\e[2K")
-    expect(page.locator("#bytes").get_by_title("erase line")).to_have_text(r"\e[2K")
+    expect(page.locator("#bytes .culprit").get_by_title("erase line")).to_have_text(r"\e[2K")
     expect(page.locator("#facts")).to_contain_text("+20 after")
     expect(page.locator("#facts")).to_contain_text("row 2, col 8")
     expect(page.locator("#text")).to_have_text("╭──────────╮ │ tick 6 │")

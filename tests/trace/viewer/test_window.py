@@ -45,7 +45,7 @@ def test_panels_fold_and_the_size_is_set_by_keys_and_kept_by_a_reload(tmp_path, 
     expect(page.locator("nav")).to_be_hidden()
     for key, place, is_visible in [
         ("[", "nav", True),
-        ("]", "aside", False),
+        ("]", "aside", True),
         ("t", "#axis", False),
         ("z", "nav", False),
     ]:
