@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,8 @@ from termvis.trace.viewer.page import write_viewer
 @click.option("--no-open", is_flag=True, help="Only write the page.")
 def command(trace: str, no_open: bool) -> None:
     """Write viewer.html into a trace, or a bare folder of frames, and open it where there is a graphical browser."""
+    for number in (signal.SIGTERM, signal.SIGHUP):  # as Ctrl-C does, they leave no half of a page behind
+        signal.signal(number, signal.default_int_handler)
     notices: list[str] = []
     with Meter() as meter:
         page = write_viewer(trace, meter.stage("making the page"), notices.append)

@@ -1,6 +1,5 @@
 """Plays a cast once, and stops at each frame."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from math import inf
@@ -19,7 +18,6 @@ from termvis.trace.viewer.removals import Removal, Removals
 _COUNTED_BYTES = 1_000_000
 #: Outputs this close are played as one, so that a sequence which is split between them is seen whole.
 _JOINED_S = 0.2
-_RESIZE = re.compile(rb'"r"\s*,')
 
 
 class Played(NamedTuple):
@@ -139,5 +137,9 @@ def _joined(events: list[Event]) -> Iterator[Event]:
 
 def _may_resize(path: Path) -> bool:
     """A glance at the file, far quicker than reading its events. A wrong yes only costs time."""
+    block = b""
     with path.open("rb") as file:
-        return any(_RESIZE.search(b"".join(lines)) for lines in iter(lambda: file.readlines(1 << 20), []))
+        while more := file.read(1 << 20):
+            if b'"r"' in (block := block[-2:] + more):
+                return True
+    return False

@@ -1,5 +1,7 @@
 import os
 import shutil
+from functools import cache
+from itertools import count
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -8,6 +10,7 @@ from termvis.trace.viewer.page import write_viewer
 from tests.trace.viewer.pages import at_frame, termvis, unpacked
 
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+VISITS = count()  # in the address, so that the same page is loaded afresh
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
@@ -24,24 +27,36 @@ def browser(request, tmp_path_factory):
         browser.close()
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a trace's page. An error in it, a breach of its policy or a request for anything else fails the test."""
-    pages, problems = [], []
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab for each zoom, as a new one costs Firefox a process; and the problems that they have had."""
+    problems = []
 
-    def visit(trace, seq=1, link=None, size=(1400, 850), zoom=1):
-        viewport = {"width": round(size[0] / zoom), "height": round(size[1] / zoom)}
-        pages.append(page := browser.new_page(viewport=viewport, device_scale_factor=zoom))
+    @cache
+    def at_zoom(zoom):
+        page = browser.new_page(device_scale_factor=zoom)
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
-        page.goto(f"{write_viewer(trace).as_uri()}#{link or seq}")
+        return page
+
+    return at_zoom, problems
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens a trace's page. An error in it, a breach of its policy or a request for anything else fails the test."""
+    at_zoom, problems = tab
+    problems.clear()
+
+    def visit(trace, seq=1, link=None, size=(1400, 850), zoom=1):
+        page = at_zoom(zoom)
+        page.set_viewport_size({"width": round(size[0] / zoom), "height": round(size[1] / zoom)})
+        page.goto(f"{write_viewer(trace).as_uri()}?{next(VISITS)}#{link or seq}")
         at_frame(page, seq)
         return page
 
     yield visit
-    for page in pages:
-        page.close()
     assert not problems
 
 

@@ -1,5 +1,6 @@
 """Traces for the viewer, and looking at its page."""
 
+import base64
 import io
 import json
 import lzma
@@ -57,7 +58,9 @@ def press(page, key, seq):
 
 
 def picture(page):
-    return Image.open(io.BytesIO(page.locator("#screen").screenshot())).convert("RGB")
+    """Not a screenshot, for which Playwright adds a style that the page's policy refuses."""
+    png = page.locator("#screen").evaluate("canvas => canvas.toDataURL()").partition(",")[2]
+    return Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
 
 
 def rows_with(page, rows, colour):

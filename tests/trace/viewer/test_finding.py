@@ -35,7 +35,6 @@ def test_vanishes_names_and_marks_what_removed_the_text(tmp_path, visit):
             assert page.locator("#bytes").inner_html().index("five") < page.locator("#bytes").inner_html().index(
                 "culprit"
             )
-        page.close()
 
 
 def test_what_removed_the_text_is_found_far_into_a_frame(tmp_path, visit):
