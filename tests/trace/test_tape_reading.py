@@ -135,6 +135,7 @@ def test_a_source_is_beside_the_tape_or_else_in_the_working_folder():
         (r'Type "a\" # b"', "backticks"),
         ("// a comment", "a comment begins with #"),
         ("\u200bEnter", "invisible character, U.200B"),
+        (" " * 300 + "...", "no command or key called '...'"),
         ("Ctrl+%", "no key called"),
         ("Shift+1", "depends on the keyboard"),
         ("Enter 0", "whole number"),

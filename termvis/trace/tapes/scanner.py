@@ -65,7 +65,7 @@ class Scanner:
 
     @property
     def rest(self) -> str:
-        return self._line[self._at : self._at + 200].strip()
+        return self.peek(".{0,200}") or ""
 
     def is_done(self) -> bool:
         return self.peek(r"#|\Z") is not None
