@@ -12,8 +12,8 @@ import pyte
 from pyte.modes import DECAWM, DECOM, IRM
 from pyte.screens import Margins
 
+from termvis.data import characters
 from termvis.data.style import PLAIN, Style
-from termvis.emulator import characters
 from termvis.emulator.grid import Grid
 from termvis.emulator.row import RIGHT_HALF, Row
 
