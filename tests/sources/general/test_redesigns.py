@@ -76,3 +76,17 @@ def test_the_words_of_a_prompt_are_not_taken_for_the_command_that_failed(name, i
     signals += observer.hear([], 20).signals
     assert [signal.kind for signal in signals].count("tool.failure") == 1
     assert "secret" not in repr(signals)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "typed", "state"),
+    [
+        ("> ", "mend the cart", "working"),
+        ("User: ", "修复购物车", "working"),
+        ("> ", "await sleep(9000)", "idle"),
+        (">>> ", "import numpy", "idle"),
+    ],
+)
+def test_a_sentence_at_a_prompt_begins_a_turn_and_code_does_not(prompt, typed, state):
+    scene = Scene("generic", prompt).write(typed).write("\n", wait=8)
+    assert (scene.state, scene.write(f"Done\n{prompt}", wait=4).state) == (state, "idle")

@@ -99,9 +99,14 @@ class Signs:
         """Too little to show that a turn has begun: a reply that grows, a hint, or a prompt that is not back."""
         if not self._is_in_turn:
             return None
+        return self._activity.goes_on or self.since_prompt
+
+    @property
+    def since_prompt(self) -> str | None:
+        """The last row, while a program that reads line after line has yet to show its prompt again."""
         screen = self.screen
-        is_prompt_due = self._memory.has_prompted and screen.cursor_shown and not screen.lines[screen.cursor_y]
-        return self._activity.goes_on or (self.printing if is_prompt_due else None)
+        may_read = screen.cursor_shown and screen.lines[screen.cursor_y]
+        return self.printing if self._memory.has_prompted and not may_read else None
 
     @property
     def running_child(self) -> str | None:
