@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from termvis.data.screen import Screen
 from termvis.hosts.tables import compiled
+from termvis.sources.screen.general.words import DOING
 
 #: Anything but letters, digits, box drawing and ASCII; a small bar in brackets; a stroke on its own; and trailing dots.
 _GLYPH = r"\[[ =#>*.-]{3,12}\]|[^\w\s\x00-\x7f─-╿…]|(?<!\S)[|/\\*+-](?!\S)|(?<=\w)\.{1,3}(?!\S)"
@@ -67,6 +68,8 @@ def is_scrambled(old: Screen, new: Screen, row: int) -> bool:
 
 def has_turned(old: str, new: str) -> bool:
     """A glyph that only comes and goes is a blink, and a spinner that gives way to a tick has stopped."""
+    if old != new and old.rstrip(".") == new.rstrip(".") and compiled(rf"\W*{DOING}").match(new):
+        return True  # its dots count up from none
     before, after = glyphs(old), glyphs(new)
     if len(before) != len(after) or len(after) > _WIDEST or (has_dots(old) and not has_dots(new)):
         return False
