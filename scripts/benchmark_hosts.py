@@ -7,7 +7,7 @@ from agents import Agent, make_project, pass_a_turn
 from measuring import dice, hosts_in, idle_cost, median_ms, rail_pids, report, timed, usage, words
 
 from termvis.sidecar.client import Client
-from termvis.soul_bios.standing import Standing
+from termvis.soul_bios import Kind
 from tests.live.test_all_day import WORKING, dialog
 from tests.tmux_server import TERMVIS, Terminal, TmuxServer, until
 
@@ -28,7 +28,7 @@ def hosts(tmux: TmuxServer) -> None:
             figures.setdefault(what, []).append(figure)
     for (what, unit), pair in sorted(figures.items()):
         report(f"20 and 100 piped hosts: {what}", *pair, unit=unit)
-    _dialogs(tmux, terminal, agents)
+    _dialogs(tmux, agents)
 
 
 def _at_rest(tmux: TmuxServer) -> dict[tuple[str, str], float]:
@@ -61,24 +61,29 @@ def _commands(tmux: TmuxServer, terminal: Terminal, pane: str) -> dict[tuple[str
     return {(what, "ms"): figure for what, figure in figures.items()}
 
 
-def _dialogs(tmux: TmuxServer, terminal: Terminal, agents: list[Agent]) -> None:
-    """Until the terminal's title shows it. Asking tmux would slow it, and a notice hides the status line."""
-    tmux("set", "-g", "set-titles", "on", ";", "set", "-g", "set-titles-string", "<#{@termvis-status}>")
+def _dialogs(tmux: TmuxServer, agents: list[Agent]) -> None:
+    """Until tmux has the state. It is asked only once the signal has come, since asking slows what is measured."""
+
+    def hear(feed: Client, kind: Kind) -> None:
+        until(lambda: any(signal["kind"] == kind for _, signal in feed.notifications(30)), every=0)
+
     frames = [f"\x1b[H\x1b[J● {words(300)}\n{WORKING}".replace("\n", "\r\n") for _ in range(900)]
     for agent in agents[:STREAMING]:
         agent.puppet.order("play", [(at / 10, frame) for at, frame in enumerate(dice.sample(frames, len(frames)))])
     chosen, delays = dice.sample(agents[STREAMING:], DIALOGS), []
     sidecar, started = tmux.sidecar_pids(), time.perf_counter()
     cpu_s = usage(*sidecar).cpu_s
-    for waiting, agent in enumerate(chosen, 1):
-        agent.begin()
-        agent.puppet.reaches("working")
-        time.sleep(dice.uniform(0, 0.4))
-        terminal.forget()
-        began, mark = time.perf_counter(), f"<{Standing.NEEDS_YOU.value}{waiting} "
-        agent.puppet.paint(dialog(words(3)))
-        until(lambda mark=mark: terminal.shows(mark), every=0.001)
-        delays.append((time.perf_counter() - began) * 1000)
+    for agent in chosen:
+        with Client.of(tmux.handle) as feed:
+            feed.call("signal.subscribe", {"pane": agent.pane})
+            agent.begin()
+            hear(feed, Kind.HOST_WORKING)
+            time.sleep(dice.uniform(0, 0.4))
+            began = time.perf_counter()
+            agent.puppet.paint(dialog(words(3)))
+            hear(feed, Kind.APPROVAL_PENDING)
+            until(lambda agent=agent: agent.puppet.state == "approval", every=0.002)
+            delays.append((time.perf_counter() - began) * 1000)
     what, p95 = "100 piped hosts, ten streaming", statistics.quantiles(delays, n=20)[-1]
     report(f"{what}: a dialog is noticed, median and p95", statistics.median(delays), p95)
     report(f"{what}: our CPU", (usage(*sidecar).cpu_s - cpu_s) / (time.perf_counter() - started) * 100, unit="%")

@@ -30,6 +30,8 @@ from termvis.system.processes import YOUNG_S, Processes, age
 
 #: A turn that ends this soon before its host does was the point of running it.
 LAST_TURN_S = 3.0
+#: A pane that is out of sight, silent and unchanged is left out of routine surveys for up to this long.
+UNCHANGED_S = 15.0
 
 S = TypeVar("S", bound=LiveSource)
 
@@ -57,7 +59,7 @@ class Watch:
         self.sources: list[LiveSource] = []
         self._subject: Subject | None = None
         self.is_closed = self._was_shown = self._was_looked_at = self._awaits_survey = False
-        self._looked_at = 0.0  # by the wall clock, like tmux's times
+        self._looked_at = self._followed_at = 0.0  # by the wall clock, like tmux's times
         self._must_look, self._seen_size = True, (0, 0)
         self._pane_has_ended = False
         self._has_host = self._may_live_on = False  # of what the observer follows
@@ -79,8 +81,14 @@ class Watch:
     def source(self, kind: type[S]) -> S | None:
         return next((source for source in self.sources if isinstance(source, kind)), None)
 
-    def follow(self, pane: Pane, processes: Processes) -> bool:
+    def follow(self, pane: Pane, processes: Processes, is_routine: bool) -> bool:
         """Catch up with a survey. Returns whether the host is still there."""
+        now, is_in_sight = self._clock.wall(), self._souls.survey.is_in_sight(pane.id)
+        is_recent = pane.activity < int(self._followed_at) <= now < self._followed_at + UNCHANGED_S
+        if is_routine and is_recent and pane == self.pane and not is_in_sight:
+            self.pane = pane
+            return True
+        self._followed_at = 0.0 if is_in_sight else now
         was_resized = (pane.width, pane.height) != (self.pane.width, self.pane.height)
         self.pane, self._awaits_survey = pane, False
         self.pipe.follow(pane.piped)
@@ -97,7 +105,7 @@ class Watch:
             screen.profile, self._must_look, self.faults.latest = self.process.profile, True, ""
         had_output = pane.activity >= min(int(self._looked_at), self._clock.wall())
         self._must_look |= (had_output and not self.pipe.is_read) or self._seen_size != (pane.width, pane.height)
-        self.unseen.follow_user(self.soul.engine.host, self._souls.survey.is_in_sight(pane.id), self._clock.wall())
+        self.unseen.follow_user(self.soul.engine.host, is_in_sight, now)
         self._feel(Told([], {}))
         return True
 
@@ -263,6 +271,7 @@ class Watch:
         soul.engine.note("recap", self.unseen.recap)
         if has_changed:
             self._souls.feel(soul, told.signals, told.outcomes)
+            self._wake()
         subject = Subject(self.process.pid, self.process.profile, soul.folder, soul.settings, self.observer.session)
         if subject != self._subject:
             self._subject = subject

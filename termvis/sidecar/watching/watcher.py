@@ -55,6 +55,8 @@ class Watcher:
         self._discovery = Discovery(profiles, self._tolerate)
         self._reads_relays = False  # until the settings have been read
         self._survey_at = -inf
+        self._has_cause = self._has_news = False  # for the next survey, beyond the time; and to publish
+        self._output = ""  # of the last survey, while we have changed nothing since
         self._scanned_at = 0
         self._surveyed: list[asyncio.Future[None]] = []
         self._alarm = Alarm(clock.steady)
@@ -102,6 +104,8 @@ class Watcher:
         self.survey_soon()  # a rail may have to move, too
 
     def wake(self) -> None:
+        """Something that is published may have changed."""
+        self._has_news = True
         self._alarm.ring()
 
     async def ask(self, commands: Sequence[Command], timeout: float | None = TIMEOUT_S) -> str:
@@ -126,13 +130,14 @@ class Watcher:
         now = self._clock.steady()
         if any(watch.due <= now for watch in self.watches.values()):
             await self._look([watch for watch in self.watches.values() if watch.due <= now + SHARE_S])
-        await self._publish()
+        if self._has_news:
+            await self._publish()
         for future in waiting:
             if not future.done():
                 future.set_result(None)
 
     async def _sleep(self) -> None:
-        survey_at = min(self._survey_at, self._clock.steady() + CHECK_S)
+        survey_at = min(self._survey_at, self._clock.steady() + (SHARE_S if self._has_news else CHECK_S))
         await self._alarm.sleep({"survey": survey_at} | {pane: watch.due for pane, watch in self.watches.items()})
 
     async def _listen(self) -> None:
@@ -147,14 +152,15 @@ class Watcher:
             self.survey_soon(0.02)
 
     def survey_soon(self, delay: float = 0.0) -> None:
-        self._survey_at = min(self._survey_at, self._clock.steady() + delay)
-        self.wake()
+        self._survey_at, self._has_cause = min(self._survey_at, self._clock.steady() + delay), True
+        self._alarm.ring()
 
     async def _survey(self) -> None:
-        self._survey_at = inf
+        is_routine, self._survey_at, self._has_cause = not self._has_cause, inf, False
         if output := await self._tolerate(_SURVEY):
-            self.souls.survey = Survey(output)
-            await self._take_in(self.souls.survey)
+            self._has_news |= not is_routine or output != self._output or bool(self._exited)
+            self.souls.survey, self._output = Survey(output), output
+            await self._take_in(self.souls.survey, is_routine)
             await self._tolerate([*await self._rails.keep(self.souls.survey), *tmux_hooks.repairs(output)])
             await self._tolerate(await self._auto_rails.keep(self.souls.survey, self.watches))
             self._survey_at = min(self._survey_at, self._rails.due)
@@ -163,7 +169,7 @@ class Watcher:
         pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S
         self._survey_at = min(self._survey_at, self._clock.steady() + pause)
 
-    async def _take_in(self, found: Survey) -> None:
+    async def _take_in(self, found: Survey, is_routine: bool) -> None:
         # If the clock has been set back, tmux's times are now before our last scan.
         processes, scanned_at = Processes(), self._scanned_at if self._scanned_at <= self._clock.wall() else 0
         self._scanned_at = int(self._clock.wall()) - 1 if self._plugin_loaded else 0
@@ -177,7 +183,7 @@ class Watcher:
                 parts = self.souls, self.profiles, self._clock, self.wake, self._alarm.move
                 self.watches[pane.id] = Watch(self.tmux.socket, pane, *parts, hosts.get(pane.id, ""))
         for pane_id, watch in list(self.watches.items()):
-            if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes):
+            if pane_id not in found.panes or not watch.follow(found.panes[pane_id], processes, is_routine):
                 await self._let_go(watch)
                 self._scanned_at = 0  # another host may be there already
             elif not self._is_wanted(watch):
@@ -237,7 +243,7 @@ class Watcher:
         watch.pane.options.update(dict.fromkeys(options.ALL, ""))
 
     async def _publish(self) -> None:
-        now = self._clock.steady()
+        now, self._has_news = self._clock.steady(), False
         self._exited = {pane: until for pane, until in self._exited.items() if now < until}
         self.departed = {
             pane: watch
@@ -249,6 +255,7 @@ class Watcher:
         unpiped = [watch for watch in asked_for if watch.pipe.ask(watch.pane.piped)]
         commands = [pipe.take(watch.pane.id, self._inlet) for watch in unpiped]
         commands += publish.changes(self.souls.survey, self.listed, self._exited, self.souls.elsewhere)
+        self._output = "" if commands else self._output
         piped = (await self._tolerate(commands)).split()
         for watch in unpiped:
             if watch.pane.id not in piped:
