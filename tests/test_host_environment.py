@@ -1,5 +1,9 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 WITHOUT_PROC = """
 import os
@@ -13,3 +17,23 @@ def test_the_host_keeps_its_locale_where_there_is_no_proc():
     locale = "UTF-8" if sys.platform == "darwin" else "C.UTF-8"
     argv = [sys.executable, "-c", WITHOUT_PROC.format(sys.executable)]
     assert subprocess.check_output(argv, env={"LC_CTYPE": locale}, text=True) == f"b'{locale}'\n"
+
+
+@pytest.mark.parametrize("folder", ["Application Support", "it's #1 here"])
+def test_an_installation_whose_path_has_a_space_leaves_the_environment_alone(home, folder):
+    """pip's own code writes the command, as it does under pipx."""
+    maker = pytest.importorskip("pip._vendor.distlib.scripts").ScriptMaker
+    (home / folder).symlink_to(sys.prefix)
+    (home / "bin").mkdir()
+    script = maker(None, str(home / "bin"))
+    script.executable, script.variants = f'"{home / folder}/bin/python"', {""}
+    command = Path(script.make("termvis = termvis.cli:main")[0])
+    given = {"HOME": str(home), "PATH": os.environ["PATH"], "LC_ALL": "C", "a.b": "1", "IFS": "x", "PS1": "> "}
+
+    def seen():
+        output = subprocess.check_output([command, "run", "--", "env"], env=given, text=True)
+        return dict(line.split("=", 1) for line in output.splitlines() if not line.startswith("__"))  # macOS adds those
+
+    assert command.read_text().startswith("#!/bin/sh")
+    subprocess.run([command, "--version"], check=True)
+    assert (seen(), os.listdir(home / "bin")) == (given, ["termvis"])

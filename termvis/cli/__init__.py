@@ -10,6 +10,10 @@ from termvis.system.paths import describe_error
 
 def main() -> None:
     try:
+        if " " in sys.executable:
+            from termvis.launcher.entry_script import mend
+
+            mend(sys.argv[0])
         if not shortcuts.run(sys.argv[1:]):
             from termvis.cli.group import termvis
 
