@@ -20,7 +20,7 @@ show_log() {
         pane=$(tmux display-message -p '#{pane_id}') && [ -n "$pane" ] && break
         sleep 0.5
     done
-    tmux run-shell -t "$pane" "cat $(quoted "$log" | sed 's/#/##/g')"
+    tmux run-shell -t "$pane" "fold -s -w #{pane_width} $(quoted "$log" | sed 's/#/##/g')"
 }
 
 quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
@@ -28,11 +28,12 @@ quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
 load() {
     log=$(mktemp) || exit
     trap 'rm -f "$log"' EXIT
+    echo >"$log" # tmux hides the end of the first row
     is_new=
     if ! termvis=$(command -v termvis) || [ "$termvis" -ef "$root/.venv/bin/termvis" ]; then
         [ -e "$root/.venv/installed" ] || is_new=yes
         termvis=$root/.venv/bin/termvis
-        "$root/scripts/bootstrap" >"$log" 2>&1 &
+        "$root/scripts/bootstrap" >>"$log" 2>&1 &
         cmp -s "$root/pyproject.toml" "$root/.venv/installed" || show_progress $!
         if ! wait $!; then
             echo "termvis is not installed. To try again, reload tmux.conf." >>"$log"
@@ -49,12 +50,14 @@ load() {
 termvis is ready, and watches the agents that you start in tmux.
 To have the termvis command too, link it into a folder on your PATH:
 
-  mkdir -p ~/.local/bin && ln -s $(quoted "$termvis") ~/.local/bin/
+  mkdir -p ~/.local/bin
+  ln -s $(quoted "$termvis") ~/.local/bin/
 
 EOF
         show_log
     fi
 }
 
-# In the background, so that tmux starts at once.
-load </dev/null >/dev/null 2>&1 &
+# In the background, so that tmux starts at once. tmux waits for as long as our output is open.
+exec </dev/null >/dev/null 2>&1
+load &
