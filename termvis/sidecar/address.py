@@ -3,6 +3,7 @@
 import _socket  # `socket` would add a fifth to a hook's time
 import os
 import sys
+import time
 from zlib import crc32
 
 from termvis.panes.tmux import Tmux, TmuxError, literal, quoted
@@ -10,6 +11,10 @@ from termvis.system import paths
 
 #: JSON-RPC; the raw socket for pipes and hooks; the supervisor's lock.
 RPC, INLET, LOCK = "sock", "inlet", "lock"
+#: Raise it when the commands and rails need more of a sidecar than the last release's gave. That one then hands over.
+#: It is the first word in the lock's file, which the first release left empty.
+GENERATION = 2
+_REPLACING_S = 5.0
 MAX_HOOK_BYTES = 16 << 20
 #: tmux would show a job's output or death over one of the user's panes. The loop is for a SIGKILL of every Python
 #: process, which would leave their states on show.
@@ -51,9 +56,27 @@ def is_listening(path: str) -> bool:
     return True
 
 
+def is_outdated(tmux: Tmux) -> bool:
+    """Whether an earlier release holds this server, or was the last to."""
+    try:
+        with open(address(tmux, LOCK), "rb") as lock:
+            return int(lock.read(4).partition(b" ")[0] or 1) < GENERATION
+    except FileNotFoundError:
+        return False
+
+
+def remove(tmux: Tmux, *kinds: str) -> None:
+    """A sidecar whose socket has gone ends within a second, and leaves its hosts and rails for the next."""
+    for kind in kinds:
+        try:
+            os.unlink(address(tmux, kind))
+        except FileNotFoundError:
+            continue
+
+
 def ensure_running(tmux: Tmux) -> None:
-    """Does not wait for it. tmux starts it, so that it is no host's child and has no host's environment."""
-    if is_listening(address(tmux, RPC)):
+    """Does not wait for it to start. tmux runs it, so that it is no host's child and has no host's environment."""
+    if (is_there := is_listening(address(tmux, RPC))) and not is_outdated(tmux):
         return
     variables = [f"{name}={os.environ.get(name, '')}" for name in (*paths.VARIABLES, "PATH")]
     supervisor = [sys.executable, "-P", "-m", "termvis.sidecar.supervisor"]
@@ -61,3 +84,6 @@ def ensure_running(tmux: Tmux) -> None:
     command = quoted("/usr/bin/env", *variables, "/bin/sh", "-c", _IN_BACKGROUND, "sh", *supervisor)
     # Under the server's true name, a second supervisor finds the first and exits.
     tmux.identify(["run-shell", "-b", literal(command) + " #{q:socket_path} #{pid}"])
+    deadline = time.monotonic() + _REPLACING_S
+    while is_there and is_outdated(tmux) and time.monotonic() < deadline:  # or the caller would talk to the old one
+        time.sleep(0.01)

@@ -17,18 +17,18 @@ import resource
 import signal
 from contextlib import suppress
 
-import termvis
 from termvis.errors import TermvisError
+from termvis.panes.rail.layout import restart_rails
 from termvis.panes.release import release_server
 from termvis.panes.tmux import Tmux, TmuxError
 from termvis.sidecar import servers
-from termvis.sidecar.address import INLET, RPC, address, ensure_running
+from termvis.sidecar.address import INLET, RPC, address, ensure_running, remove
 from termvis.sidecar.api import raw_socket
 from termvis.sidecar.api.pane_methods import PaneMethods
 from termvis.sidecar.notices.notices import Notices
 from termvis.sidecar.notices.welcome_back import WelcomeBack
 from termvis.sidecar.service import Service, private_socket
-from termvis.sidecar.supervisor import RESTART
+from termvis.sidecar.supervisor import RESTART, holds, installation, sign
 from termvis.sidecar.watching.watcher import Watcher
 from termvis.system import files
 from termvis.system.clock import Clock
@@ -51,7 +51,7 @@ class Sidecar:
         self._watcher.on_change.append(WelcomeBack(souls, self._watcher, self._notices.delivery).follow)
         self._methods = PaneMethods(self._service.sessions, self._watcher)
         self._service.methods |= self._methods.table()
-        self._installed = _installation()
+        self._installed = installation()
         self._sockets: dict[str, os.stat_result] = {}
         self._remotes: asyncio.Task[None] | None = None
 
@@ -116,9 +116,9 @@ class Sidecar:
             self._watcher.check_for_exits()
             if not _is_supervised() or not self._listens_at(RPC):
                 return True
-            if _installation() != self._installed:
+            if installation() != self._installed:
                 await asyncio.sleep(HOUSEKEEPING_S * 3)  # let the installer finish
-                return _installation() is not None
+                return installation() is not None
             is_wanted = self._service.clients > len(self._methods.hubs) or self._remotes
             is_idle = not (is_wanted or self._watcher.is_busy or self._notices.delivery.is_busy)
             if was_idle and is_idle:
@@ -143,11 +143,6 @@ def _is_supervised() -> bool:
     return os.getppid() == os.getsid(0)
 
 
-def _installation() -> int | None:
-    """Changes when termvis is upgraded or removed under us."""
-    return os.stat(termvis.__file__).st_mtime_ns if os.path.exists(termvis.__file__) else None
-
-
 def _allow_more_open_files() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(MAX_OPEN_FILES, hard)), hard))
@@ -158,6 +153,13 @@ if __name__ == "__main__":
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     _allow_more_open_files()
     logging.basicConfig(format="%(asctime)s %(message)s")
-    sidecar = Sidecar(Tmux(sys.argv[1], int(sys.argv[2])))
+    sidecar = Sidecar(tmux := Tmux(sys.argv[1], int(sys.argv[2])))
+    is_upgrade = sign(lock)
+    if not holds(tmux, lock):  # until we had signed, we passed for the first release
+        sys.exit(RESTART)
+    if is_upgrade:  # the rails have the earlier code too, and would show what it knew
+        with suppress(TmuxError):  # one has just closed, or the server has gone
+            restart_rails(tmux)
+    remove(tmux, RPC, INLET)  # whoever still listens there has lost the lock
     gc.freeze()
     sys.exit(asyncio.run(sidecar.run()))

@@ -6,8 +6,9 @@ import os
 import sys
 import time
 
+import termvis
 from termvis.panes.tmux import Tmux, TmuxError
-from termvis.sidecar.address import INLET, LOCK, RPC, address, is_listening
+from termvis.sidecar.address import GENERATION, INLET, LOCK, RPC, address, is_listening, is_outdated, remove
 from termvis.system import files, paths
 
 #: The sidecar's exit status when it wants to be started again at once.
@@ -35,33 +36,57 @@ def supervise(tmux: Tmux) -> None:
             _log(f"{time.strftime('%F %T')} the sidecar ended with status {status}\n")
         crashes = crashes + 1 if time.monotonic() - began < HEALTHY_AFTER_S else 0
         time.sleep(min(2.0, 0.02 * 2**crashes))
-        if not _holds(tmux, lock):
+        if not holds(tmux, lock):
             os.close(lock)
             lock = _take_lock(tmux)
-    if lock is not None and _holds(tmux, lock):
+    if lock is not None and holds(tmux, lock):
         if crashes == MAX_CRASHES:
             _give_up(tmux)
         os.unlink(address(tmux, LOCK))
 
 
-def _holds(tmux: Tmux, lock: int) -> bool:
-    """Whatever clears /tmp may delete its file, and another supervisor then makes a new one."""
+def holds(tmux: Tmux, lock: int) -> bool:
+    """Whatever clears /tmp may delete its file, as may a later release. Another supervisor then makes a new one."""
     return files.is_at(address(tmux, LOCK), os.fstat(lock))
 
 
 def _take_lock(tmux: Tmux) -> int | None:
     """Held until we exit. The holder may be on its way out, so it counts only while a sidecar answers."""
-    path, deadline = address(tmux, LOCK), time.monotonic() + LOCK_WAIT_S
-    while time.monotonic() < deadline and not is_listening(address(tmux, RPC)):
+    path, deadline, is_upgrade = address(tmux, LOCK), time.monotonic() + LOCK_WAIT_S, False
+    while time.monotonic() < deadline and (is_outdated(tmux) or not is_listening(address(tmux, RPC))):
         lock = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if _holds(tmux, lock):
+            if holds(tmux, lock):
+                _write(lock, f"{GENERATION} " if is_upgrade else _signature())
                 return lock
         except BlockingIOError:
-            time.sleep(0.05)
+            time.sleep(0.05)  # in which a holder of our own release has signed
+            if holds(tmux, lock) and is_outdated(tmux):
+                remove(tmux, RPC, INLET, LOCK)  # its supervisor then finds the lock taken, and exits
+                is_upgrade = True
         os.close(lock)
     return None
+
+
+def sign(lock: int) -> bool:
+    """For a sidecar as it starts. Returns whether it follows one that ran other code."""
+    before = os.pread(lock, 100, 0).decode()
+    _write(lock, signature := _signature())
+    return before != signature
+
+
+def installation() -> int | None:
+    """Changes when termvis is upgraded or removed under us."""
+    return os.stat(termvis.__file__).st_mtime_ns if os.path.exists(termvis.__file__) else None
+
+
+def _signature() -> str:
+    return f"{GENERATION} {installation()}"
+
+
+def _write(lock: int, text: str) -> None:
+    os.ftruncate(lock, os.pwrite(lock, text.encode(), 0))
 
 
 def _run_sidecar(tmux: Tmux, lock: int) -> int:
@@ -83,9 +108,7 @@ def _run_sidecar(tmux: Tmux, lock: int) -> int:
 def _give_up(tmux: Tmux) -> None:
     from termvis.panes.release import release_server
 
-    for kind in (RPC, INLET):
-        if os.path.exists(address(tmux, kind)):
-            os.unlink(address(tmux, kind))
+    remove(tmux, RPC, INLET)
     try:
         release_server(tmux)
     except TmuxError as error:

@@ -61,14 +61,25 @@ def open_rail(tmux: Tmux, survey: Survey, host: Pane, placement: Placement, *fir
         where = ["-v", "-l", str(STRIP_ROWS)]
     else:
         raise TermvisError(f"no room for a rail in a pane of {host.width}x{host.height}; make it larger, then toggle")
-    variables = [f"-e{name}={os.environ[name]}" for name in _RAIL_VARIABLES if name in os.environ]
-    # As several words, the command does not go through the user's shell.
-    command = [sys.executable, "-P", "-m", READER_MODULE if placement.reader else RAIL_MODULE, host.id]
-    split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *variables, *command]
+    program = _program(host.id, placement.reader)
+    split = ["split-window", "-d", *where, "-t", host.id, "-c", literal(host.path or "/"), *program]
     size = ["display-message", "-p", "-t", host.id, "#{pane_width} #{pane_height}"]
     opening = unhooked(host.id, tmux_hooks.INSTALL_FOR_RAIL, split, size)
     cols, rows = tmux.run(*first, *opening, wakeup.RING).split()[-2:]
     return int(cols), int(rows)
+
+
+def restart_rails(tmux: Tmux) -> None:
+    """Each in its own pane, from this installation."""
+    with exclusive():
+        for host, rail in Survey.take(tmux).rails.items():
+            tmux.run(["respawn-pane", "-k", "-t", rail.id, *_program(host, READER_MODULE in rail.start_command)])
+
+
+def _program(host: str, is_reader: bool) -> list[str]:
+    """As several words, the command does not go through the user's shell."""
+    variables = [f"-e{name}={os.environ[name]}" for name in _RAIL_VARIABLES if name in os.environ]
+    return [*variables, sys.executable, "-P", "-m", READER_MODULE if is_reader else RAIL_MODULE, host]
 
 
 def close_rail(tmux: Tmux, survey: Survey, rail: Pane, heir: str = "") -> None:
