@@ -22,8 +22,8 @@ TranscriptShape = Literal["last_block", "last_head"]
 DialogShape = Literal["section", "box", "panel", "choices", "selected", "before_choices"]
 #: What agents have in common. `sources/screen/general/reader.py` finds them.
 MenuSign = Literal["menu", "approval_menu", "question_menu", "picker", "above_menu", "last_rows"]
-WorkSign = Literal["spinner", "turn_spinner", "work_goes_on", "running_child"]
-Sign = Literal[MenuSign, WorkSign, "input_box", "printing", "serving", "since_prompt"]
+WorkSign = Literal["spinner", "turn_spinner", "work_goes_on", "running_child", "since_prompt", "sent_draft"]
+Sign = Literal[MenuSign, WorkSign, "input_box", "printing", "serving"]
 Region = Literal[TextRegion, TranscriptShape, DialogShape, Sign]
 #: What another profile may have read, that a rule of the generic one can take the place of.
 Overruled = Literal["idle", "working", "approval", "question", "unknown"]

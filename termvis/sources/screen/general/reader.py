@@ -119,6 +119,10 @@ class Signs:
         return f"for {age:.0f} s"
 
     @property
+    def sent_draft(self) -> str | None:
+        return self._memory.sent or None
+
+    @property
     def serving(self) -> str | None:
         return self._memory.serving or None
 

@@ -1,4 +1,4 @@
-"""A host that has changed since its profile was written: its work is seen, and it gets no good news on a guess."""
+"""A host that is new, or has changed: its work is seen, and it gets no good news on a guess."""
 
 import pytest
 
@@ -90,3 +90,9 @@ def test_the_words_of_a_prompt_are_not_taken_for_the_command_that_failed(name, i
 def test_a_sentence_at_a_prompt_begins_a_turn_and_code_does_not(prompt, typed, state):
     scene = Scene("generic", prompt).write(typed).write("\n", wait=8)
     assert (scene.state, scene.write(f"Done\n{prompt}", wait=4).state) == (state, "idle")
+
+
+@pytest.mark.parametrize(("draft", "state"), [("mend the cart", "working"), ("/model big one", "idle")])
+def test_a_draft_that_goes_up_into_the_transcript_begins_a_turn(draft, state):
+    scene = Scene("generic", agent()).paint(agent(draft=draft)).paint(agent(f"> {draft}"), wait=0.3)
+    assert (scene.state, scene.wait(3).state) == (state, "idle")
