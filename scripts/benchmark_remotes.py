@@ -40,14 +40,16 @@ def remotes(tmux: TmuxServer) -> None:
         sshd.leads_to(homes[0])
         boxes = [stack.enter_context(TmuxServer(home)) for home in homes[1:]]
         host = _fill([tmux, *boxes])
+        alone = statistics.median(_open_board(tmux, terminal, HOSTS) for _ in range(9))
         for number, box in enumerate(boxes):
             command = [*sshd.ssh, "box", "env", f"HOME={box.home}"]
             tmux.termvis("remote", "add", f"box{number}", "--", *command).check_returncode()
         _open_board(tmux, terminal)
         opening = statistics.median(_open_board(tmux, terminal) for _ in range(9))
-        report("9 remotes and this server, of 20 hosts each: `board` until it shows all", opening)
+        report("`board` until it shows 20 hosts, and those of 9 remotes with 20 each too", alone, opening)
         report("Their `status --all`", timed(tmux, TERMVIS, "status", "--all", runs=5))
-        here = [_hub(), *(pid for pid, (parent, _) in running().items() if parent == _hub())]
+        hub = _hub()
+        here = [hub, *(pid for pid, (parent, _) in running().items() if parent == hub)]
         costs = _cpu_at_rest(here, sshd.logins())
         report("Their CPU at rest: the hub with its nine ssh, and the nine far ends with their sshd", *costs, unit="%")
         _open_board(tmux, terminal, close=False)
@@ -73,12 +75,12 @@ def _fill(everyone: list[TmuxServer]):
     return hosts[0]
 
 
-def _open_board(tmux: TmuxServer, terminal: Terminal, close: bool = True) -> float:
+def _open_board(tmux: TmuxServer, terminal: Terminal, hosts: int = 0, close: bool = True) -> float:
     terminal.forget()
     began = time.perf_counter()
     terminal.type("termvis board\r")
     until(lambda: terminal.shows("READY"), 60, 0.001)
-    until(lambda: f"{SERVERS * HOSTS} at rest" in tmux.screen("%0"), 60, 0.005)
+    until(lambda: f"{hosts or SERVERS * HOSTS} at rest" in tmux.screen("%0"), 60, 0.005)
     took = time.perf_counter() - began
     if close:
         terminal.type("q")

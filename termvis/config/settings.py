@@ -261,6 +261,9 @@ class Security(Section):
 
 @dataclass(frozen=True)
 class Remote(Section):
+    # A misspelt `command` would leave `ssh NAME` in its place.
+    __pydantic_config__: ClassVar[wire.Json] = {**Section.__pydantic_config__, "extra": "forbid"}
+
     name: Annotated[str, Limits(pattern=r"^\w[\w.@-]{0,59}$")]
     """What the lists call it."""
     command: tuple[Path, ...] = ()

@@ -37,6 +37,7 @@ class Conversation:
         self._reader, self._writer, self._hear = reader, writer, hear
         self._calls: dict[int, asyncio.Future[Json | None]] = {}
         self._count, self._greetings_left, self._is_over = 0, _MOST_GREETINGS, False
+        self._heard_at = 0.0
 
     async def call(self, method: str, params: Json | None = None) -> Any:
         if self._is_over:
@@ -61,7 +62,9 @@ class Conversation:
             while True:
                 line, began = await self._line(), time.process_time()
                 self._take(line)
-                await asyncio.sleep(max(0.001, (time.process_time() - began) * (_SHARE - 1)))
+                # At rest a sign of life costs no second wake-up.
+                is_rare, self._heard_at = time.monotonic() - self._heard_at > 1.0, time.monotonic()
+                await asyncio.sleep(0 if is_rare else max(0.001, (time.process_time() - began) * (_SHARE - 1)))
         finally:
             self._is_over = True
             for answered in self._calls.values():

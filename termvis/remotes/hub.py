@@ -12,14 +12,13 @@ import time
 from contextlib import suppress
 from typing import Any
 
-import termvis
 from termvis.config.load import load
 from termvis.config.settings import Settings, from_json
 from termvis.data.wire import Json
 from termvis.errors import TermvisError
 from termvis.remotes import commands, rows
 from termvis.remotes.conversation import NO_ANSWER
-from termvis.remotes.feed import Feed, Gathered, end_on_fault
+from termvis.remotes.feed import Feed, Gathered, end_on_fault, next_beat
 from termvis.remotes.joined_rows import as_old
 from termvis.remotes.joining import Joined, Joining
 from termvis.remotes.link import Link
@@ -29,9 +28,9 @@ from termvis.render.words.phrases import Phrases
 from termvis.sidecar.api import rpc
 from termvis.sidecar.hub_address import hub_address
 from termvis.sidecar.supervisor import log_path
-from termvis.system import files
+from termvis.system import files, paths
 
-SCAN_EVERY_S, GATHER_S = 2.0, 0.03
+GATHER_S = 0.03
 #: How long an answer waits for a link: for its first list, and for a fresh one.
 CONNECT_S, ANSWER_S = 5.0, 2.5
 #: It stays this long after its last client, for the next `status --all` or jump.
@@ -61,15 +60,17 @@ class Hub:
         }
 
     async def run(self) -> None:
-        path, installed = hub_address(), os.stat(termvis.__file__)
+        path, installed = hub_address(), paths.installed_at()
         server = await asyncio.start_unix_server(self._serve, path, limit=rpc.MAX_LINE)
         listening, terminated = os.stat(path), end_on_fault()
         try:
-            while not terminated.is_set() and files.is_at(path, listening) and files.is_at(termvis.__file__, installed):
+            while not terminated.is_set() and files.is_at(path, listening) and paths.installed_at() == installed:
                 self._scan()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(terminated.wait(), SCAN_EVERY_S)
-                if not self._clients and (not self._links.local or time.monotonic() - self._left_at > LINGER_S):
+                    async with asyncio.timeout_at(next_beat()):
+                        await terminated.wait()
+                unused_s = 0.0 if self._clients else time.monotonic() - self._left_at
+                if unused_s > (LINGER_S if self._links.local else 1.0):
                     break
         finally:
             if files.is_at(path, listening):

@@ -18,10 +18,10 @@ from termvis.errors import TermvisError
 from termvis.panes.tmux import Tmux
 from termvis.remotes import commands, rows
 from termvis.remotes.conversation import MAX_LINE, NO_ANSWER, PROTOCOL, ClosedError, Conversation
+from termvis.remotes.feed import until_next_beat
 from termvis.remotes.rows import NonsenseError, Server
 from termvis.sidecar import servers
 from termvis.sidecar.address import RPC, address
-from termvis.sidecar.hub_address import ALIVE_EVERY_S
 
 #: A link that has lasted this long starts its back-off anew.
 HEALTHY_AFTER_S = 30.0
@@ -69,6 +69,11 @@ class Link(ABC):
         except Exception:
             log.exception("the link to %s failed", self.name)
             self._go_down("termvis failed; sidecar.log in its state folder says how")
+
+    def stop_waiting(self) -> None:
+        """A first try that takes long goes on, but the link counts as down meanwhile."""
+        if not self.was_tried.is_set():
+            self._go_down(NO_ANSWER)
 
     def retry_now(self) -> None:
         self._retry.set()
@@ -129,6 +134,7 @@ class LocalLink(Link):
         self.tmux = tmux
         self.screens: list[Json] = []  # its panes that show a terminal which is elsewhere
         self.has_client = False
+        self.arrivals = 0  # goes up when its sidecar has heard of a new server
 
     async def refresh(self) -> None:
         self._hear("hosts", await self.call("host.list", {"forHub": True}))
@@ -150,13 +156,14 @@ class LocalLink(Link):
     async def _follow(self, conversation: Conversation) -> None:
         await conversation.call("host.subscribe", {"forHub": True})
         while True:
-            await asyncio.sleep(ALIVE_EVERY_S)
+            await until_next_beat()
             await conversation.call("ping")
 
     def _hear(self, method: str, params: Any) -> None:
         if not isinstance(params, dict) or "screens" not in params:
             raise TermvisError("its sidecar is of an older termvis; upgrade that one too")
         self.screens, self.has_client = params["screens"], params["hasClient"]
+        self.arrivals = params.get("arrivals", 0)
         self._take([Server(self.id, "", rows.check_hosts(params["hosts"]))])
 
 
@@ -182,6 +189,7 @@ class RemoteLink(Link):
     @asynccontextmanager
     async def _open(self) -> AsyncIterator[Streams]:
         """In a session of its own, the command has no terminal on which to ask anything."""
+        self.version = ""
         argv, pipe = commands.to_serve(self.remote), asyncio.subprocess.PIPE
         try:
             child = await asyncio.create_subprocess_exec(
@@ -200,6 +208,10 @@ class RemoteLink(Link):
                 self._go_down("the link has closed")
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.gather(child.wait(), reading), 1.0)
+            if child.returncode == 0 and not (self.version or errors):
+                raise TermvisError(
+                    "it ended with no answer; COMMAND must pass stdin on, as `docker exec -i` does"
+                ) from None
             said = errors.decode(errors="replace")
             self.is_missing = commands.is_missing(self.remote, child.returncode, said)
             raise TermvisError(commands.explain(self.remote, child.returncode, said)) from None
@@ -231,10 +243,6 @@ class RemoteLink(Link):
         if hello.get("hasTmux") is False:
             raise TermvisError("tmux is not installed there; run `sudo apt install tmux` or `brew install tmux` there")
         self.version = version
-
-    def _go_down(self, problem: str) -> None:
-        self.version = ""
-        super()._go_down(problem)
 
     def _hear(self, method: str, params: Any) -> None:
         if method == "servers" and self.version:

@@ -20,7 +20,7 @@ class Links:
         self.local: dict[int, LocalLink] = {}  # by the server's pid
         self.remote: dict[Remote, RemoteLink] = {}
         self.key_names: Collection[str] = ()  # variables that no remote's command is given
-        self._agent = ""
+        self._agent, self._arrivals = "", 0
         self._tasks: dict[Link, asyncio.Task[None]] = {}
 
     @property
@@ -51,7 +51,10 @@ class Links:
 
     async def settle(self, links: Iterable[Link], seconds: float) -> None:
         """Until each has been tried once."""
-        await _for_at_most(seconds, [asyncio.create_task(link.was_tried.wait()) for link in links])
+        untried = [link for link in links if not link.was_tried.is_set()]
+        await _for_at_most(seconds, [asyncio.create_task(link.was_tried.wait()) for link in untried])
+        for link in untried:
+            link.stop_waiting()
 
     async def refresh(self, links: Iterable[Link], seconds: float) -> set[Link]:
         """Returns those that are up, and have not answered in time."""
@@ -65,8 +68,9 @@ class Links:
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
 
     def _on_local_change(self) -> None:
-        if any(link.problem for link in self.local.values()):
-            self.follow(self.remote)  # a server that has ended is not unreachable
+        before, self._arrivals = self._arrivals, sum(link.arrivals for link in self.local.values())
+        if before != self._arrivals or any(link.problem for link in self.local.values()):
+            self.follow(self.remote)  # a server has begun; or has ended, and so is not unreachable
         self._on_change()
 
     def _environment(self) -> dict[str, str]:

@@ -40,12 +40,14 @@ class News:
 
     def of(self, row: Json, say: Phrases, now: float) -> list[Occasion]:
         """Those that have not been given before."""
-        if row["isFinishing"]:
+        is_same_state = row["state"] == self._state and instant(row["since"]) in (self._since, int(self._since))
+        # A sidecar that restarts keeps a state, and its time in whole seconds, but has to read a dialog anew.
+        if row["isFinishing"] or (is_same_state and State(row["state"]).needs_user and not row["detail"]):
             return []
         was_limit_told = _LIMIT in self._told
         self._limited_at = (self._limited_at or now) if row["verdict"] == Verdict.LIMITED else None
         is_known, since = bool(self._state), instant(row["since"])
-        if row["state"] != self._state or since not in (self._since, int(self._since)):  # a restart keeps whole seconds
+        if not is_same_state:
             self._state, self._since, self.has_result = row["state"], since, False
             self._told = {mark for mark in self._told if mark[0] == Kind.HOST_FLAG or mark == _LIMIT}
             was_limit_told = was_limit_told and row["state"] != State.WORKING  # or else it has a new prompt

@@ -8,7 +8,7 @@ from termvis.sidecar.address import is_listening
 from termvis.system import paths
 
 #: The hub and a remote send something at least this often. After the longer silence they count as unreachable.
-ALIVE_EVERY_S, SILENT_S = 4.0, 11.0
+ALIVE_EVERY_S, SILENT_S = 5.0, 12.0
 
 
 def hub_address(kind: str = "sock") -> str:

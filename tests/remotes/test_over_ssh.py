@@ -145,6 +145,17 @@ def test_a_killed_link_shows_as_old_comes_back_and_tells_only_what_was_missed(tm
     assert tmux.termvis("wait", "-t", f"box:{agent.pane}", "--expect", "passed").returncode == 0
 
 
+def test_a_restart_of_the_far_sidecar_repeats_no_notice(tmux, box, sshd, agent, told):
+    add(tmux, sshd)
+    assert agent.add("❯ test it").run("pytest", FAILED).end() == "failing"
+    show(claude(box, *RUN), dialog(), "approval")
+    until(lambda: len(told()) == 2)
+    os.kill(killed := box.sidecar_pids("termvis.sidecar.main")[0], signal.SIGKILL)
+    until(lambda: set(box.sidecar_pids("termvis.sidecar.main")) - {killed})
+    until(lambda: everywhere(tmux)[0]["detail"] == "make")
+    holds(lambda: len(told()) == 2, 1.5)
+
+
 def test_a_stopped_remote_gives_no_good_news_and_holds_up_nothing_here(tmux, box, sshd, agent):
     assert agent.add("❯ test it").run("pytest", PASSED).end() == "passed"
     own = claude(tmux, *RUN)

@@ -11,6 +11,8 @@ from termvis.config.load import load
 from termvis.config.settings import Remote, from_json
 from termvis.data import wire
 from termvis.errors import TermvisError
+from termvis.sidecar.client import Client, DisconnectedError
+from termvis.sidecar.hub_address import greeting, hub_address
 
 
 @click.group("remote")
@@ -129,3 +131,5 @@ def _save(remotes: Sequence[Remote]) -> None:
 
     edit.save({"remotes": [wire.encode(remote) for remote in remotes] or None})
     load("/")  # checked now, for the processes that only read what was last checked
+    with suppress(DisconnectedError), Client(hub_address()) as hub:  # if it runs, it need not wait for its next look
+        hub.tell("hosts.list", greeting())

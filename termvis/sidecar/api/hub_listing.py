@@ -8,8 +8,8 @@ from termvis.sidecar.watching.watcher import Watcher
 
 
 class HubListing:
-    def __init__(self, watcher: Watcher, rows: Callable[[], list[Json]]) -> None:
-        self._watcher, self._rows = watcher, rows
+    def __init__(self, watcher: Watcher, rows: Callable[[], list[Json]], arrivals: Callable[[], int]) -> None:
+        self._watcher, self._rows, self._arrivals = watcher, rows, arrivals
 
     def listing(self) -> Json:
         rows, listed, shown = self._rows(), self._watcher.listed, self._shown()
@@ -17,11 +17,11 @@ class HubListing:
             assessed = listed[row["pane"]].soul.assessment
             sizes = [size for pane, size in shown if pane == row["pane"]]
             row |= {"shownAt": sizes, "unapproved": assessed.unapproved, "repeats": assessed.repeats}
-        return {"hosts": rows, "screens": self._screens(), "hasClient": bool(shown)}
+        return {"hosts": rows, "screens": self._screens(), "hasClient": bool(shown), "arrivals": self._arrivals()}
 
     def made_of(self) -> object:
         """All that the listing has beyond its rows."""
-        return self._shown(), self._screens()
+        return self._shown(), self._screens(), self._arrivals()
 
     def _shown(self) -> list[tuple[str, tuple[int, int]]]:
         """For each client, the host that it is in, and its size."""

@@ -194,7 +194,7 @@ class PaneMethods:
     def _for_hub(self) -> "HubListing":
         from termvis.sidecar.api.hub_listing import HubListing
 
-        return HubListing(self._watcher, self._rows)
+        return HubListing(self._watcher, self._rows, lambda: self._arrivals)
 
     def _rows(self) -> list[Json]:
         return [

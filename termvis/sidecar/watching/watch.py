@@ -9,7 +9,7 @@ from typing import TypeVar
 from termvis.data.screen import Screen
 from termvis.hosts.catalog import GENERIC
 from termvis.hosts.profile import Profiles
-from termvis.panes import options
+from termvis.panes import options, remote_window
 from termvis.panes.survey import Pane
 from termvis.session.report import NewConversation, Report
 from termvis.sidecar.souls.registry import Souls
@@ -146,7 +146,8 @@ class Watch:
             for source in self.sources:
                 with self.faults.contained(source.name):
                     source.finish()
-            self._feel(self.observer.stop(State.EXITED, self._clock.steady(), self._may_live_on))
+            may_live_on = self._may_live_on or bool(remote_window.target_of(self.pane))
+            self._feel(self.observer.stop(State.EXITED, self._clock.steady(), may_live_on))
         else:
             self.hear([])
 
