@@ -27,8 +27,8 @@ from termvis.render.words import words
 from termvis.render.words.phrases import Phrases
 from termvis.sidecar.api import rpc
 from termvis.sidecar.hub_address import hub_address
-from termvis.sidecar.supervisor import log_path
-from termvis.system import files, paths
+from termvis.sidecar.supervisor import installation, log_path
+from termvis.system import files
 
 GATHER_S = 0.03
 #: How long an answer waits for a link: for its first list, and for a fresh one.
@@ -60,11 +60,11 @@ class Hub:
         }
 
     async def run(self) -> None:
-        path, installed = hub_address(), paths.installed_at()
+        path, installed = hub_address(), installation()
         server = await asyncio.start_unix_server(self._serve, path, limit=rpc.MAX_LINE)
         listening, terminated = os.stat(path), end_on_fault()
         try:
-            while not terminated.is_set() and files.is_at(path, listening) and paths.installed_at() == installed:
+            while not terminated.is_set() and files.is_at(path, listening) and installation() == installed:
                 self._scan()
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(next_beat()):

@@ -39,12 +39,6 @@ def bundled(folder: str) -> str:
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(_PACKAGE), folder)
 
 
-def installed_at() -> int | None:
-    """Changes when termvis is upgraded or removed under us."""
-    marker = os.path.join(_PACKAGE, "__init__.py")
-    return os.stat(marker).st_mtime_ns if os.path.exists(marker) else None
-
-
 def describe_error(error: Exception) -> str:
     """For the user. In a deleted folder, the system's own error names no file."""
     if isinstance(error, FileNotFoundError):

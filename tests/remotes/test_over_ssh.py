@@ -75,6 +75,26 @@ def test_a_jump_opens_one_window_and_goes_on_from_host_to_host(tmux, box, sshd):
         assert tmux("list-windows", "-F", "#{window_name}").split()[1:] == ["box"]
 
 
+def test_a_client_that_returns_hears_of_remotes_and_a_reused_window_is_no_crash(tmux, box, sshd, told):
+    busy, asking = claude(box, *RUN), claude(box, *RUN)
+    show(busy, dialog("make first") + " Esc to cancel", "approval")
+    show(asking, dialog("make second"), "approval")
+    tmux.termvis("plugin", "load")
+    add(tmux, sshd)
+    until(lambda: marks(tmux) == "▲2")
+    terminal = tmux.attach()
+    until(lambda: terminal.shows("While you were away: ▲ 2 need you"))
+    tmux.termvis("jump")
+    until(lambda: tmux.option(where(tmux), "@termvis-state") == "approval" and marks(tmux) == "▲2")
+    tmux("select-window", "-t", "%0")
+    terminal.type("\x02G")
+    until(lambda: terminal.shows("make second"))
+    terminal.type("j\r")
+    until(lambda: where(box) == asking.pane and where(tmux) != "%0")
+    holds(lambda: not told(), 2)
+    until(lambda: [row["server"] for row in everywhere(tmux)] == ["box", "box"])
+
+
 def test_a_result_behind_a_window_that_is_out_of_sight_stays_unseen_until_the_user_goes_there(tmux, box, sshd, told):
     host = claude(box, *RUN)
     show(host, dialog(), "approval")
