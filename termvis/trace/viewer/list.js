@@ -1,7 +1,7 @@
 // The list of frames. Only the lines in sight are in the document.
 
 const LINE_PX = 24;
-let lines = [], lineOfFrame = new Map();
+let lines = [], drawnLines = [], lineOfFrame = new Map();
 
 function fillList(shown) {
   lines = shown.flatMap((index) => (waitBefore(index) >= IDLE_MS ? [{ idle: waitBefore(index) }, { index }] : [{ index }]));
@@ -15,19 +15,27 @@ function revealInList(index) {
   list.scrollTop = clamp(list.scrollTop, top + LINE_PX + margin - list.clientHeight, top - margin);
 }
 
+/** A line that stays in sight keeps its node, or a click during play or scrolling would be lost. */
 function drawList(selected, { pinned, matches }) {
   const list = byId("list"), first = Math.floor(list.scrollTop / LINE_PX);
-  const nodes = lines.slice(first, first + list.clientHeight / LINE_PX + 2).map(({ idle, index }, at) => {
-    const node = idle ? element("div", { className: "gap" }, `idle ${duration(idle)}`) : frameItem(index);
-    if (!idle) {
-      node.ariaSelected = index === selected;
-      node.classList.toggle("pinned", index === pinned);
-      node.classList.toggle("match", holds(matches, index));
+  const inSight = lines.slice(first, first + list.clientHeight / LINE_PX + 2);
+  for (const line of drawnLines.filter((one) => !inSight.includes(one))) {
+    line.node.remove();
+    line.node = null;
+  }
+  drawnLines = inSight;
+  inSight.forEach((line, at) => {
+    const { idle, index } = line;
+    if (!line.node) {
+      line.node = idle ? element("div", { className: "gap" }, `idle ${duration(idle)}`) : frameItem(index);
+      line.node.style.top = `${(first + at) * LINE_PX}px`;
+      byId("items").insertBefore(line.node, byId("items").children[at] ?? null);
     }
-    node.style.top = `${(first + at) * LINE_PX}px`;
-    return node;
+    if (idle) return;
+    line.node.ariaSelected = index === selected;
+    line.node.classList.toggle("pinned", index === pinned);
+    line.node.classList.toggle("match", holds(matches, index));
   });
-  byId("items").replaceChildren(...nodes);
   list.setAttribute("aria-activedescendant", `frame-${selected}`);
 }
 

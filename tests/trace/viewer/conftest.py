@@ -13,7 +13,7 @@ PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-e
 VISITS = count()  # in the address, so that the same page is loaded afresh
 
 
-@pytest.fixture(scope="module", params=PROGRAMS)
+@pytest.fixture(scope="package", params=PROGRAMS)
 def browser(request, tmp_path_factory):
     """The system's own browsers. The `moz-firefox` channel drives an unpatched Firefox, through WebDriver BiDi."""
     name = request.param
@@ -27,7 +27,7 @@ def browser(request, tmp_path_factory):
         browser.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
     """One tab for each zoom, as a new one costs Firefox a process; and the problems that they have had."""
     problems = []
@@ -51,6 +51,7 @@ def visit(tab):
 
     def visit(trace, seq=1, link=None, size=(1400, 850), zoom=1):
         page = at_zoom(zoom)
+        page.bring_to_front()  # Firefox gives a tab in the background no focus
         page.set_viewport_size({"width": round(size[0] / zoom), "height": round(size[1] / zoom)})
         page.goto(f"{write_viewer(trace).as_uri()}?{next(VISITS)}#{link or seq}")
         at_frame(page, seq)
@@ -60,7 +61,7 @@ def visit(tab):
     assert not problems
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def claude(tmp_path_factory):
     """Claude Code asks to run the tests, which fail; and in a second turn they pass."""
     folder = tmp_path_factory.mktemp("claude")

@@ -63,14 +63,18 @@ def picture(page):
     return Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
 
 
-def rows_with(page, rows, colour):
+def colours_by_row(page, rows):
     image = picture(page)
-    pixels = image.load()
-    return {y * rows // image.height for y in range(image.height) for x in range(image.width) if pixels[x, y] == colour}
+    bands = [
+        image.crop((0, y * image.height // rows, image.width, (y + 1) * image.height // rows)) for y in range(rows)
+    ]
+    return [{colour for _, colour in band.getcolors(1 << 24)} for band in bands]
+
+
+def rows_with(page, rows, colour):
+    return {y for y, colours in enumerate(colours_by_row(page, rows)) if colour in colours}
 
 
 def red_rows(page, rows):
-    image = picture(page)
-    pixels = image.load()
-    reds = (y for y in range(image.height) for x in range(image.width) if pixels[x, y][0] > 2 * pixels[x, y][1] + 10)
-    return {y * rows // image.height for y in reds}
+    bands = enumerate(colours_by_row(page, rows))
+    return {y for y, colours in bands if any(red > 2 * green + 10 for red, green, _ in colours)}

@@ -102,6 +102,15 @@ def test_a_link_is_followed_during_play(tmp_path, visit):
     expect(page.locator("#play")).to_have_text("Play")
 
 
+def test_a_click_in_the_list_is_not_lost_when_the_frame_changes(tmp_path, visit):
+    page = visit(make_trace(tmp_path / "t.rec", [[at, "o", "x"] for at in range(600)]))
+    page.locator("#frame-0").hover()
+    page.mouse.down()
+    press(page, "j", 2)  # as play would, while the button is held
+    page.mouse.up()
+    at_frame(page, 1)
+
+
 def test_back_undoes_a_jump_and_passes_over_steps(claude, visit):
     page = visit(claude, 5)
     for key, seq in [("j", 6), ("j", 7), ("G", 118), ("k", 117)]:
