@@ -5,13 +5,12 @@ import signal
 import statistics
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import measuring
-from measuring import hosts_in, report, timed
+from measuring import hosts_in, hub_pid, report, timed
 
-from termvis.sidecar.hub_address import hub_address
 from tests.live.test_all_day import WORKING, dialog, show
 from tests.sshd import Sshd
 from tests.tmux_server import TERMVIS, Terminal, TmuxServer, running, until
@@ -29,7 +28,7 @@ def servers(tmux: TmuxServer) -> None:
         report("10 servers of 20 hosts: `board` until it shows all, with the hub running and without", warm, cold)
         report("Their `status --all`", timed(tmux, TERMVIS, "status", "--all", runs=5))
         _open_board(tmux, terminal, close=False)
-        report("Their hub's CPU at rest, with a board open", *_cpu_at_rest([_hub()]), unit="%")
+        report("Their hub's CPU at rest, with a board open", *_cpu_at_rest([hub_pid()]), unit="%")
 
 
 def remotes(tmux: TmuxServer) -> None:
@@ -48,7 +47,7 @@ def remotes(tmux: TmuxServer) -> None:
         opening = statistics.median(_open_board(tmux, terminal) for _ in range(9))
         report("`board` until it shows 20 hosts, and those of 9 remotes with 20 each too", alone, opening)
         report("Their `status --all`", timed(tmux, TERMVIS, "status", "--all", runs=5))
-        hub = _hub()
+        hub = hub_pid()
         here = [hub, *(pid for pid, (parent, _) in running().items() if parent == hub)]
         costs = _cpu_at_rest(here, sshd.logins())
         report("Their CPU at rest: the hub with its nine ssh, and the nine far ends with their sshd", *costs, unit="%")
@@ -88,20 +87,10 @@ def _open_board(tmux: TmuxServer, terminal: Terminal, hosts: int = 0, close: boo
     return took * 1000
 
 
-def _hub() -> int:
-    """Ours is the one that holds our lock."""
-    for pid, (_, line) in running().items():
-        with suppress(OSError):  # it has just ended
-            files = Path(f"/proc/{pid}/fd").iterdir() if line.endswith("termvis.remotes.hub") else ()
-            if hub_address("lock") in map(os.readlink, files):
-                return pid
-    return 0
-
-
 def _end_hub() -> None:
-    if pid := _hub():
+    if pid := hub_pid():
         os.kill(pid, signal.SIGTERM)
-        until(lambda: not _hub())
+        until(lambda: not hub_pid())
 
 
 def _cpu_at_rest(*groups: list[int]) -> list[float]:

@@ -16,8 +16,9 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from termvis.sidecar.hub_address import hub_address
 from tests.live.test_all_day import IDLE
-from tests.tmux_server import TmuxServer
+from tests.tmux_server import TmuxServer, running
 
 dice = random.Random(1)
 #: A share of CPU is taken over this many seconds.
@@ -59,6 +60,16 @@ def usage(*pids: int) -> Usage:
 
 def rail_pids(tmux: TmuxServer) -> list[int]:
     return [int(pid) for rail in tmux.rails() if (pid := tmux.format(rail, "#{pane_pid}"))]
+
+
+def hub_pid() -> int:
+    """Ours is the one that holds our lock."""
+    for pid, (_, line) in running().items():
+        with suppress(OSError):  # it has just ended
+            files = Path(f"/proc/{pid}/fd").iterdir() if line.endswith("termvis.remotes.hub") else ()
+            if hub_address("lock") in map(os.readlink, files):
+                return pid
+    return 0
 
 
 def idle_cost(tmux: TmuxServer) -> tuple[float, float]:

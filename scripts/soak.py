@@ -2,6 +2,7 @@
 
     .venv/bin/python scripts/soak.py [MINUTES]
 
+Three more work in a busy git project and fill their logs, a board stays open, and a remote keeps dropping.
 It fails if a host is harmed, if memory or open files grow after warm-up, or if anything is left at the end.
 """
 
@@ -14,7 +15,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
-from measuring import Usage, dice, private_server, rail_pids, usage
+from measuring import Usage, dice, hub_pid, private_server, rail_pids, usage
+from soak_work import AGENTS, Board, BusyProject, Remote
 
 from termvis.system import paths
 from tests.cognition.servers import ModelServer
@@ -59,6 +61,8 @@ class Sample(NamedTuple):
     sidecar: Usage
     rail: Usage
     tmux: Usage
+    board: Usage
+    hub: Usage
 
 
 def moody(name: str, body: dict) -> dict:
@@ -99,8 +103,8 @@ def kill_one(pids: list[int]) -> None:
             os.kill(dice.choice(pids), signal.SIGKILL)
 
 
-def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
-    before, began = everything(tmux), time.monotonic()
+def soak(tmux: TmuxServer, box: TmuxServer, model: ModelServer, seconds: float) -> None:
+    before = everything(tmux)
     configure(tmux.home, settings_for(model, dailyCalls=10_000) | {"life": {"trace": True}})
     tmux("set-environment", "-g", "MY_KEY", model.key, ";", "set", "-g", "history-limit", 2000)
     tmux.termvis("plugin", "load")
@@ -108,29 +112,35 @@ def soak(tmux: TmuxServer, model: ModelServer, seconds: float) -> None:
     (rail,) = until(lambda: rail_pids(tmux))
     players, clients, samples, noises = [Player(tmux) for _ in range(HOSTS - 1)], [], [], list(NOISE)
     noisy = tmux.puppet("termvis", "run", "--", name="claude", pane=tmux.window())
+    project, board, remote, began = BusyProject(tmux), Board(tmux), Remote(tmux, box), time.monotonic()
     while (done := (time.monotonic() - began) / seconds) < 1:
         for player in (steady, *players):
             player.keep_playing()
             player.check_alive()
         disturb(tmux, players, steady, rail, clients, done < KILLS_UNTIL)
+        for one in (project, board, remote):
+            one.step()
         if noises and done > 0.35 + 0.04 * (len(NOISE) - len(noises)):
             noisy.order("shell", noises.pop())
         if done > 0.8 and model.socket.fileno() >= 0:
             model.__exit__(None, None, None)  # and it stays down
         if done > WARM_FROM:
             sidecars = tuple(tmux.sidecar_pids("main"))
-            samples.append(Sample(sidecars, usage(*sidecars), usage(rail), usage(tmux.pid)))
+            samples.append(Sample(sidecars, usage(*sidecars), *map(usage, (rail, tmux.pid, board.pid, hub_pid()))))
         time.sleep(dice.uniform(0.3, 1.5))
     noisy.order("write", "\x18\x1b\\\x1bc")
     for screen, state in ((dialog(), "approval"), (IDLE, "idle")):
         noisy.paint(screen)
         noisy.reaches(state)
-    until(lambda: len(status(tmux)) == HOSTS + 1)
+    project.check()
+    remote.check()
+    until(lambda: len(status(tmux)) == HOSTS + 1 + AGENTS)
     assert rail in rail_pids(tmux), "a rail ended by itself"
-    for puppet in (noisy, *(player.puppet for player in (steady, *players))):
-        tmux("kill-pane", "-t", puppet.pane)
+    for one in (noisy, board, *project.agents, *(player.puppet for player in (steady, *players))):
+        tmux("kill-pane", "-t", one.pane)
     tmux.termvis("plugin", "unload")
     until(lambda: not tmux.sidecar_pids())
+    until(lambda: not hub_pid(), 90, every=0.5)
     assert everything(tmux) == before, "something is left in tmux"
     assert not [name for name in os.listdir(paths.runtime_dir()) if name.startswith(f"{tmux.pid}-")]
     judge(samples, tmux, len(model.requests))
@@ -147,10 +157,15 @@ def judge(samples: list[Sample], tmux: TmuxServer, requests: int) -> None:
         ("the sidecar's open files", lambda sample: sample.sidecar.files, 10),
         ("a rail's memory (MB)", lambda sample: sample.rail.heap_mb, 1),
         ("a rail's open files", lambda sample: sample.rail.files, 1),
+        ("the board's memory (MB)", lambda sample: sample.board.heap_mb, 1),
+        ("the board's open files", lambda sample: sample.board.files, 1),
+        ("the hub's memory (MB)", lambda sample: sample.hub.heap_mb, 1),
+        ("the hub's open files", lambda sample: sample.hub.files, 5),
         ("tmux's memory (MB)", lambda sample: sample.tmux.heap_mb, 15),
     ):
         early, late = (statistics.median(map(read, part)) for part in (samples[:third], samples[-third:]))
         print(f"{name}: {early:.1f} after warm-up, {late:.1f} at the end")
+        assert early and late, f"{name} could not be read"
         grown += [name] * (late > early + slack)
     assert not grown, f"these grew: {grown}"
     kept = {path.name: path.stat().st_size for path in (tmux.home / ".local/state/termvis").glob("*.*")}
@@ -161,5 +176,7 @@ def judge(samples: list[Sample], tmux: TmuxServer, requests: int) -> None:
 if __name__ == "__main__":
     with private_server() as server, ModelServer("compatible") as model_server:
         model_server.answer = moody
-        soak(server, model_server, 60 * float(sys.argv[1] if sys.argv[1:] else 20))
+        (box_home := server.home / "box").mkdir()
+        with TmuxServer(box_home) as box_server:
+            soak(server, box_server, model_server, 60 * float(sys.argv[1] if sys.argv[1:] else 20))
     print("clean")
