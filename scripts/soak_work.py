@@ -12,7 +12,7 @@ from measuring import dice, hosts_in, words
 
 from tests.live.test_all_day import IDLE, WORKING, dialog
 from tests.remotes.using import everywhere
-from tests.tmux_server import TmuxServer, until
+from tests.tmux_server import TERMVIS, TmuxServer, until
 
 AGENTS, FILES = 3, 2000
 _COMMIT = "git add -A && git -c gc.auto=0 -c user.name=t -c user.email=t@example.com commit -qm Work --allow-empty"
@@ -61,7 +61,7 @@ class BusyProject:
 
 class Board:
     def __init__(self, tmux: TmuxServer) -> None:
-        self._tmux, self.pane = tmux, tmux.window("exec", "termvis", "board")
+        self._tmux, self.pane = tmux, tmux("new-window", "-dPF#{pane_id}", TERMVIS, "board")
         self.pid = int(tmux.format(self.pane, "#{pane_pid}"))
 
     def step(self) -> None:
