@@ -5,7 +5,6 @@ from dataclasses import is_dataclass
 
 from mcp import Client
 
-import termvis.sidecar.api.operations.table
 import termvis.trace.tapes.terminal  # noqa: F401
 from termvis.config.check import check_flags
 from termvis.config.settings import from_json

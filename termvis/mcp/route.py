@@ -2,14 +2,18 @@
 
 import asyncio
 import os
+import time
 from typing import Any
 
 from termvis.data.wire import Json
 from termvis.panes.tmux import Tmux
 from termvis.sidecar.address import RPC, is_listening, located
+from termvis.sidecar.api.operations import table
+from termvis.sidecar.api.operations.sessions import Sessions
 from termvis.sidecar.api.rpc import Peer
 from termvis.sidecar.client import Client
 from termvis.sidecar.service import Service
+from termvis.sidecar.souls.registry import Souls
 
 
 class Route:
@@ -24,6 +28,10 @@ class Route:
             service = Service(self._folder)
             self._own = service, asyncio.create_task(service.configurer.run())
         return await self._own[0].call(method, params, self._peer)
+
+    async def without_settings(self, method: str, params: Json) -> Any:
+        """For what needs no soul either. To follow the settings' files would cost this host 3 MB."""
+        return await table.methods(Sessions(Souls(time.time), self._folder))[method](self._peer, params)
 
     def close(self) -> None:
         if self._own:

@@ -43,10 +43,10 @@ def soul_tools(route: Route) -> dict[str, Tool]:
         return handler
 
     async def probe(_: Json) -> str:
-        return json.dumps(await route.here("probeCaps", {}))
+        return json.dumps(await route.without_settings("probeCaps", {}))
 
     async def card(arguments: Json) -> str:
-        return "\n".join((await route.here("layoutCard", arguments))["lines"])
+        return "\n".join((await route.without_settings("layoutCard", arguments))["lines"])
 
     async def image(arguments: Json) -> str:
         asked = wire.validate(Image, arguments, "")
