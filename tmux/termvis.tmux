@@ -30,7 +30,8 @@ load() {
     trap 'rm -f "$log"' EXIT
     echo >"$log" # tmux hides the end of the first row
     is_new=
-    if ! termvis=$(command -v termvis) || [ "$termvis" -ef "$root/.venv/bin/termvis" ]; then
+    # A link to this checkout's own, as advised below, is still ours to bring up to date.
+    if ! termvis=$(command -v termvis) || [ "$(readlink "$termvis")" = "$root/.venv/bin/termvis" ]; then
         [ -e "$root/.venv/installed" ] || is_new=yes
         termvis=$root/.venv/bin/termvis
         "$root/scripts/bootstrap" >>"$log" 2>&1 &
