@@ -56,6 +56,7 @@ def remotes(tmux: TmuxServer) -> None:
         for _ in range(15):
             show(host, WORKING, "working")
             until(lambda: "NEEDS YOU" not in tmux.screen("%0"))
+            time.sleep(MESSAGE_MS / 1000 + 0.5)  # the last notice holds the terminal still
             terminal.forget()
             host.paint(dialog())
             until(lambda: host.state == "approval", every=0.002)

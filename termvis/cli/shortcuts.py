@@ -26,6 +26,10 @@ def run(arguments: list[str]) -> bool:
 
             status(as_json="--json" in arguments, everywhere="--all" in arguments)
         case ["board"]:
+            from termvis.cli.follow.all_hosts import start_hub_if_needed
+            from termvis.panes.tmux import Tmux
+
+            start_hub_if_needed(Tmux.current())
             from termvis.cli.follow.live_board import show
 
             show()

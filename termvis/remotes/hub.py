@@ -33,8 +33,8 @@ from termvis.system import files
 GATHER_S = 0.03
 #: How long an answer waits for a link: for its first list, and for a fresh one.
 CONNECT_S, ANSWER_S = 5.0, 2.5
-#: It stays this long after its last client, for the next `status --all` or jump.
-LINGER_S = 60.0
+#: It stays this long after its last client, for the next board or jump.
+LINGER_S = 600.0
 #: At most this many notices at once, and one more each second, so that a remote cannot flood the user.
 MOST_NOTICES = 20
 #: For the message that sums up what wants a user who has come back.

@@ -19,6 +19,15 @@ def has_others(tmux: Tmux | None) -> bool:
     return bool(load("/", checker=None).values.get("remotes") or servers.running(but=tmux))
 
 
+def start_hub_if_needed(tmux: Tmux | None) -> bool:
+    """Early, so that it starts while a board loads. Returns whether there are other servers."""
+    if is_needed := has_others(tmux):
+        from termvis.sidecar.hub_address import ensure_hub
+
+        ensure_hub()
+    return is_needed
+
+
 def own_or_none() -> Tmux | None:
     """None where no tmux server is ours, but there are others to list."""
     try:

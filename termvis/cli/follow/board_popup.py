@@ -3,7 +3,7 @@
 import os
 import sys
 
-from termvis.cli.follow.all_hosts import has_others
+from termvis.cli.follow.all_hosts import start_hub_if_needed
 from termvis.errors import TermvisError
 from termvis.panes import options
 from termvis.panes.jump import find_client
@@ -23,7 +23,7 @@ def open_popup(client_name: str | None = None) -> None:
         raise TermvisError("no client is attached to show the board; run `termvis board` in a terminal")
     hosts = sum(bool(pane.options[options.HOST]) for pane in survey.panes.values())
     cols, rows = client.size
-    hosts = rows if has_others(tmux) else hosts  # how many they have, only the hub knows
+    hosts = rows if start_hub_if_needed(tmux) else hosts  # how many they have, only the hub knows
     width = min(cols, _CROWDED_WIDTH if 2 * hosts + _REST > rows else _WIDTH)
     height = min(rows, max(_LOWEST, hosts * _EACH + _REST))
     program = "exec " + quoted(sys.executable, "-P", "-m", "termvis.cli.follow.live_board", client.name)

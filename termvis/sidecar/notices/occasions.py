@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from termvis.render.words import verdicts
 from termvis.render.words.phrases import Phrases
-from termvis.session.assessment import Assessment
 from termvis.soul_bios.context import Flag, HostContext, Verdict
 from termvis.soul_bios.signals import Kind, SignalEvent
+
+if TYPE_CHECKING:  # the hub starts sooner without it
+    from termvis.session.assessment import Assessment
 
 #: A loop is shown from the third failure, and calls the user at this one.
 LOOP_CALLS_AT = 5
@@ -31,7 +33,7 @@ class Occasions:
         self._told_in_turn: set[tuple[str, str]] = set()
         self._turn_began_at = 0.0
 
-    def of(self, signal: SignalEvent, host: HostContext, assessed: Assessment, say: Phrases) -> Iterator[Occasion]:
+    def of(self, signal: SignalEvent, host: HostContext, assessed: "Assessment", say: Phrases) -> Iterator[Occasion]:
         kind, detail = signal.kind, str(signal.payload.get("command") or signal.payload.get("text") or "")
         if assessed.began_at != self._turn_began_at:
             self._turn_began_at, self._told_in_turn = assessed.began_at, set()

@@ -15,6 +15,8 @@ from termvis.sidecar.watching.watcher import Watcher
 from termvis.soul_bios.standing import OUT_OF_REACH
 
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.3, 15.0
+#: Before tmux 3.6, panes stand still while a message shows. So an open board gets this long to draw the news.
+BOARD_FIRST_S = 0.3
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +52,7 @@ class RemoteHosts:
                     case {"method": "marks", "params": {"marks": marks, "twins": twins, "waiting": waiting}}:
                         self._show(Elsewhere(tuple(marks), tuple(twins), tuple(waiting)))
                     case {"method": "notice", "params": notice}:
-                        self._deliver(notice)
+                        asyncio.get_running_loop().call_later(BOARD_FIRST_S, self._deliver, notice)
                     case {"method": "alive"}:
                         self._pause = FIRST_PAUSE_S
         finally:
