@@ -11,6 +11,7 @@ from pathlib import Path
 import measuring
 from measuring import hosts_in, hub_pid, report, timed
 
+from termvis.panes.alerts import MESSAGE_MS
 from tests.live.test_all_day import WORKING, dialog, show
 from tests.sshd import Sshd
 from tests.tmux_server import TERMVIS, Terminal, TmuxServer, running, until
