@@ -88,7 +88,7 @@ def launch(tmux: TmuxServer) -> None:
 def commands(tmux: TmuxServer) -> None:
     report("An empty Python start", timed(tmux, sys.executable, "-c", ""))
     for name in ("--help", "doctor", "settings", "life"):
-        report(f"`{name}`", timed(tmux, TERMVIS, name))
+        report(f"`{name}`", timed(tmux, TERMVIS, name, runs=7))
     figures, recording = {}, Recording(dice.choice(["codex", "copilot", "claude"]) + "/tests-100x30")
     (host,) = hosts_in(tmux, 1, "termvis", "run", "--")
     for size in (1, 10):

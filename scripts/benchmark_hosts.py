@@ -24,7 +24,7 @@ def hosts(tmux: TmuxServer) -> None:
             agent.puppet.reaches("idle")
         pass_a_turn(more)
         agents += more
-        for what, figure in _at_rest(tmux).items() | _commands(tmux, terminal, agents[-1].pane).items():
+        for what, figure in (_commands(tmux, terminal, agents[-1].pane) | _at_rest(tmux)).items():
             figures.setdefault(what, []).append(figure)
     for (what, unit), pair in sorted(figures.items()):
         report(f"20 and 100 piped hosts: {what}", *pair, unit=unit)
@@ -32,7 +32,7 @@ def hosts(tmux: TmuxServer) -> None:
 
 
 def _at_rest(tmux: TmuxServer) -> dict[tuple[str, str], float]:
-    time.sleep(4)  # after its turn, each host has one more look at the work tree
+    """After `status`, which has had each host make the one look at the work tree that follows its turn."""
     ours, tmuxs = idle_cost(tmux)
     memory = usage(*tmux.sidecar_pids()).pss_mb
     return {("at rest, our CPU", "%"): ours, ("at rest, tmux's CPU", "%"): tmuxs, ("memory (PSS)", "MB"): memory}
@@ -51,12 +51,12 @@ def _commands(tmux: TmuxServer, terminal: Terminal, pane: str) -> dict[tuple[str
 
     figures = {}
     for what, keys in (("`board` until it shows them", "termvis board\r"), ("`board` from its key", "\x02G")):
-        figures[what] = statistics.median(map(open_board, [keys] * 7))
+        figures[what] = statistics.median(map(open_board, [keys] * 5))
     for name, *options in (["status"], ["explain", "-t", pane], ["wait", "-t", pane, "--for", "idle"]):
-        figures[f"`{name}`"] = timed(tmux, TERMVIS, name, *options, runs=7)
+        figures[f"`{name}`"] = timed(tmux, TERMVIS, name, *options, runs=5)
     with Client.of(tmux.handle) as client:
         figures["JSON-RPC `host.list`"] = median_ms(lambda: client.call("host.list"), 7)
-    figures["`jump`"] = timed(tmux, TERMVIS, "jump", runs=7)
+    figures["`jump`"] = timed(tmux, TERMVIS, "jump", runs=5)
     tmux("select-window", "-t", "%0")
     return {(what, "ms"): figure for what, figure in figures.items()}
 
@@ -100,4 +100,4 @@ def rails(tmux: TmuxServer) -> None:
     report("20 idle hosts, piped, rails out of sight: our CPU, and tmux's", *idle_cost(tmux), unit="%")
     sidecar, each_rail = usage(*tmux.sidecar_pids()).pss_mb, usage(*rail_pids(tmux)).pss_mb / 20
     report("Their memory (PSS): the sidecar's, and each rail's", sidecar, each_rail, unit="MB")
-    report("`toggle` among them", timed(tmux, TERMVIS, "toggle", "-t", started[0].pane, runs=7))
+    report("`toggle` among them", timed(tmux, TERMVIS, "toggle", "-t", started[0].pane, runs=5))
