@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from zlib import crc32
 
 from termvis.sidecar.address import is_listening
@@ -9,6 +10,9 @@ from termvis.system import paths
 
 #: The hub and a remote send something at least this often. After the longer silence they count as unreachable.
 ALIVE_EVERY_S, SILENT_S = 5.0, 12.0
+START_EVERY_S = 2.0
+
+_started_at = -START_EVERY_S
 
 
 def hub_address(kind: str = "sock") -> str:
@@ -20,7 +24,9 @@ def hub_address(kind: str = "sock") -> str:
 
 def ensure_hub() -> None:
     """Does not wait for it. It is nobody's child, and a second one exits at once."""
-    if not is_listening(hub_address()):
+    global _started_at
+    if time.monotonic() - _started_at > START_EVERY_S and not is_listening(hub_address()):
+        _started_at = time.monotonic()
         in_background = 'cd /; "$@" </dev/null >/dev/null 2>&1 &'
         argv = ["/bin/sh", "-c", in_background, "sh", sys.executable, "-P", "-m", "termvis.remotes.hub"]
         os.waitpid(os.posix_spawn(argv[0], argv, os.environ), 0)

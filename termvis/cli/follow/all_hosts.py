@@ -88,8 +88,7 @@ class AllHosts:
         return lists
 
     def _look_for_others(self) -> None:
-        if not (self._others or self._only_here) and has_others(self._tmux):
+        if not (self._others or self._only_here) and start_hub_if_needed(self._tmux):
             from termvis.cli.follow.hub_client import Here, HubFeed
 
             self._others = Here(self._tmux), HubFeed()
-            self._others[1].start()

@@ -11,9 +11,8 @@ from termvis.panes.tmux import Tmux
 from termvis.remotes.joined_rows import as_old, in_order, key, label
 from termvis.sidecar import servers
 from termvis.sidecar.client import TIMEOUT_S, Client, DisconnectedError
-from termvis.sidecar.hub_address import SILENT_S, ensure_hub, greeting, hub_address
+from termvis.sidecar.hub_address import SILENT_S, START_EVERY_S, ensure_hub, greeting, hub_address
 
-START_EVERY_S = 2.0
 _HUB_IS_SILENT = "termvis's hub does not answer; see sidecar.log in ~/.local/state/termvis"
 
 
@@ -54,11 +53,9 @@ class Here:
 
 
 def ask(method: str, **params: object) -> Json:
-    deadline, start_at = time.monotonic() + TIMEOUT_S, 0.0
-    while (now := time.monotonic()) < deadline:
-        if now > start_at:
-            ensure_hub()
-            start_at = now + START_EVERY_S
+    deadline = time.monotonic() + TIMEOUT_S
+    while time.monotonic() < deadline:
+        ensure_hub()
         try:
             with Client(hub_address()) as client:
                 return dict(client.call(method, greeting(**params)))
@@ -94,7 +91,7 @@ class HubFeed:
     def __init__(self) -> None:
         self.listing = Listing([], [], [])
         self._client: Client | None = None
-        self._heard_at, self._start_at = time.monotonic(), 0.0
+        self._heard_at = time.monotonic()
 
     @property
     def fds(self) -> list[int]:
@@ -118,14 +115,9 @@ class HubFeed:
         self.listing = listings[-1] if listings else self.listing
         return listings
 
-    def start(self) -> None:
-        if (now := time.monotonic()) > self._start_at:
-            ensure_hub()
-            self._start_at = now + START_EVERY_S
-
     def _connected(self) -> Client:
         if self._client is None:
-            self.start()
+            ensure_hub()
             self._client, self._heard_at = Client(hub_address()), time.monotonic()
             self._client.tell("hosts.subscribe", greeting())
         return self._client
