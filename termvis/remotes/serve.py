@@ -17,6 +17,7 @@ from termvis.panes.survey import Survey
 from termvis.panes.tmux import INSTALL_HINT
 from termvis.remotes.conversation import NO_ANSWER, PROTOCOL
 from termvis.remotes.feed import Feed, Gathered, end_on_fault, until_next_beat
+from termvis.remotes.link import Link
 from termvis.remotes.links import Links
 from termvis.sidecar import servers
 from termvis.sidecar.api import rpc
@@ -54,6 +55,7 @@ def attach(server_id: str, pane: str) -> None:
 class _Served:
     def __init__(self) -> None:
         self._links, self._feeds = Links(Gathered(self._send, GATHER_S)), list[Feed]()
+        self._late: dict[Link, asyncio.Task[None]] = {}  # their rows are old until they have answered
         self._methods: dict[str, rpc.Method] = {
             "servers.subscribe": self._subscribe,
             "servers.list": self._list,
@@ -86,7 +88,16 @@ class _Served:
     async def _list(self, _: rpc.Peer, params: Json) -> Json:
         self._links.follow()
         await self._links.settle(self._links.all, ANSWER_S)
-        return self._listed(*await self._links.refresh(self._links.all, ANSWER_S)) | {"sentAt": iso(time.time())}
+        for link in await self._links.refresh(self._links.all, ANSWER_S) - self._late.keys():
+            self._late[link] = asyncio.create_task(self._await_answer(link))
+        self._send()  # a feed sends only what differs from its own last list, so it must not lag behind this one
+        return self._listed() | {"sentAt": iso(time.time())}
+
+    async def _await_answer(self, link: Link) -> None:
+        with suppress(TermvisError):  # it is down, and its `problem` says so
+            await link.refresh()
+        del self._late[link]
+        self._send()
 
     async def _diff(self, _: rpc.Peer, params: Json) -> Any:
         for link in self._links.local.values():
@@ -98,13 +109,13 @@ class _Served:
         for feed in self._feeds:
             feed.send(sentAt=iso(time.time()))
 
-    def _listed(self, *silent: object) -> Json:
+    def _listed(self) -> Json:
         listed = [
             {
                 "id": link.id,
                 "name": link.name,
                 "hosts": [row for server in link.servers for row in server.hosts],
-                "problem": link.problem or (NO_ANSWER if link in silent else ""),
+                "problem": link.problem or (NO_ANSWER if link in self._late else ""),
             }
             for link in self._links.local.values()
             if link.was_tried.is_set()
