@@ -107,6 +107,18 @@ def test_a_pass_holds_until_anyone_changes_code(tmux, home, notices):
     assert (tmux.format("%0", "#{@termvis-status}"), len(notices())) == ("◇1", 2)
 
 
+def test_a_script_is_given_no_pass_that_an_edit_has_just_undone(tmux, home, notices):
+    agent = Agent(tmux, "termvis", "run", "--")
+    assert agent.add("❯ test it").run("pytest", PASSED).end() == "passed"
+    (home / "shop/cart.py").write_text("a = 2\n")
+    waited = tmux.termvis("wait", "--json", "--expect", "passed")
+    assert (waited.returncode, json.loads(waited.stdout)["verdict"]) == (1, "unchecked")
+
+    assert agent.add("❯ test it again").run("pytest", PASSED).end() == "passed"
+    (home / "shop/cart.py").write_text("a = 3\n")
+    assert "unchecked" in tmux.termvis("board").stdout.lower()
+
+
 def test_a_killed_host_keeps_its_row_until_the_user_has_seen_it(tmux, notices):
     agent = Agent(tmux, TERMVIS, "tmux", "--").add("❯ go on")
     os.kill(agent.host.pid, signal.SIGKILL)

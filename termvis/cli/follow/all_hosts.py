@@ -41,13 +41,19 @@ def own_or_none() -> Tmux | None:
 class AllHosts:
     """A subscription to their rows. Those of a user with one server are as its sidecar sends them."""
 
-    def __init__(self, tmux: Tmux | None, only_here: bool = False, known: "Listing | None" = None) -> None:
-        """`known` is what the hub has just said, and stands until it says more."""
+    def __init__(
+        self, tmux: Tmux | None, only_here: bool = False, known: "Listing | None" = None, fresh: bool = False
+    ) -> None:
+        """`known` is what the hub has just said, and stands until it says more. If `fresh`, the first list waits for a
+        look at our own work trees, where an edit may have undone a pass. Otherwise a second list corrects it."""
         self._tmux, self._only_here = tmux, only_here
         self._others: tuple[Here, HubFeed] | None = None
         self._look_for_others()  # first, so that the hub starts while we wait for the sidecar
         if self._others and known:
             self._others[1].listing = known
+        if tmux and fresh:
+            with Client.of(tmux) as client:
+                client.call("host.list")
         self._own = Subscription(tmux, "host.subscribe", {}, Client.of(tmux)) if tmux else None
         self._own_rows: list[Row] | None = None if tmux else []
 

@@ -23,10 +23,11 @@ DOUBLE_CLICK_S = 0.25
 
 def show(plain: bool = False, client_name: str | None = None) -> None:
     tmux, settings = Tmux.current(), from_json(load("/", checker=None).values)
-    feed, actions = AllHosts(tmux), BoardActions(tmux, client_name)
     is_dumb = os.environ.get("TERM") == "dumb" or not sys.stdout.isatty()
+    is_plain = plain or is_dumb or settings.accessibility.screen_reader_mode
+    feed, actions = AllHosts(tmux, fresh=is_plain), BoardActions(tmux, client_name)
     with suppress(EOFError):  # the terminal or the tmux server has gone
-        if plain or is_dumb or settings.accessibility.screen_reader_mode:
+        if is_plain:
             from termvis.cli.follow.plain_board import converse
 
             return converse(feed, actions, settings)

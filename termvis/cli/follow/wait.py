@@ -110,7 +110,7 @@ def _follow(target: str | None, only_here: bool) -> tuple[AllHosts, Json | None]
             return AllHosts(tmux, known=hub_client.listing()), row | {"target": target}
         target = row["pane"]
     if not target:
-        return AllHosts(Tmux.current() if only_here else own_or_none(), only_here), None
+        return AllHosts(Tmux.current() if only_here else own_or_none(), only_here, fresh=True), None
     pane = choose_host(tmux := Tmux.current(), target, watch=False)
     with Client.of(tmux) as client:
         if all(row["pane"] != pane for row in client.call("host.list")):
