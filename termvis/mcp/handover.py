@@ -30,7 +30,8 @@ def address() -> str:
     """There is a shared server for each installation, home and set of rights."""
     installation = sys.executable, sys.version, os.path.realpath(__file__)
     niceness = os.getpriority(os.PRIO_PROCESS, 0)
-    identity = ascii((installation, startup_environment(), niceness, rights.of(os.getpid()))).encode()
+    hard_limits = [resource.getrlimit(number)[1] for number in _LIMITS]  # a worker could not raise them
+    identity = ascii((installation, startup_environment(), niceness, hard_limits, rights.of(os.getpid()))).encode()
     return os.path.join(paths.runtime_dir(), f"mcp-{crc32(identity):08x}{adler32(identity):08x}.sock")
 
 

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import termvis
-from termvis.mcp import rights
+from termvis.mcp import handover, rights
 from tests.interfaces.mcp_host import HELLO, McpHost, shared_servers
 from tests.tmux_server import TERMVIS, environment, until
 
@@ -242,6 +242,17 @@ def test_on_macos_a_process_shares_only_outside_any_sandbox(monkeypatch, is_sand
     else:
         with pytest.raises(rights.UnprovenError):
             rights.of(1)
+
+
+def test_a_host_with_a_higher_hard_limit_has_another_server_on_every_system(monkeypatch):
+    """A worker could not raise its own. macOS's rights say nothing of limits."""
+    monkeypatch.setattr(rights, "of", lambda _: [7])
+
+    def address(soft, hard):
+        monkeypatch.setattr(resource, "getrlimit", lambda _: (soft, hard))
+        return handover.address()
+
+    assert address(256, 1024) == address(1024, 1024) != address(256, 4096)
 
 
 def test_sockets_serve_as_input_and_output_as_node_s_hosts_give_them(home):
