@@ -30,7 +30,11 @@ def settings_reference() -> str:
         meaning = " ".join(part["description"].split()) + (f" One of{choices}." if choices else bounds)
         rows.append(f"| `{key}` | {default} | {'yes' if key.startswith(PROJECT_KEYS) else ''} | {meaning} |\n")
     head = "| Key | Default | Project | Meaning |\n|---|---|---|---|\n"
-    intro = "A project's file may set only the keys marked under Project. See [configuration](configuration.md)."
+    intro = (
+        "Change any of these with `termvis settings --set KEY=VALUE`, such as `--set notify.bell=true`. A project's\n"
+        "file may set only the keys marked under Project. See [configuration](configuration.md) for the files, and\n"
+        "the [glossary](glossary.md) for the terms."
+    )
     return f"# Settings\n\n{NOTICE}\n\n{intro}\n\n{head}{''.join(rows)}"
 
 
@@ -42,7 +46,8 @@ def command_reference() -> str:
             yield from sections(child, click.Context(child, context, name, terminal_width=100))
 
     root = click.Context(termvis, info_name="termvis", terminal_width=100, help_option_names=["-h", "--help"])
-    return "\n".join([f"# Commands\n\n{NOTICE}\n", *sections(termvis, root)])
+    intro = "Every command's help, as `termvis COMMAND --help` prints it. The [glossary](glossary.md) has the terms."
+    return "\n".join([f"# Commands\n\n{NOTICE}\n\n{intro}\n", *sections(termvis, root)])
 
 
 def generated() -> dict[str, str]:

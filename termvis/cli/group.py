@@ -112,5 +112,7 @@ def _suggestion(typed: str) -> str:
 def termvis() -> None:
     """A living companion for AI command-line tools, in the tmux pane beside them.
 
-    Try `termvis demo`, then `termvis tmux -- gemini`.
+    It tells you whether an agent's work is good. Each agent is a host, and the pane beside it is its rail.
+
+    Try `termvis demo`, then `termvis setup` or `termvis tmux -- gemini`.
     """

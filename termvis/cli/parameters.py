@@ -19,7 +19,7 @@ host = click.option(
     default="",
     callback=lambda _context, _parameter, name: name and catalog.known(name),
     shell_complete=lambda _context, _parameter, typed: [name for name in catalog.names() if name.startswith(typed)],
-    help="Read the screen as gemini, codex, claude, copilot, opencode or generic. By default it is recognised.",
+    help="Which agent this is, such as claude, codex, gemini or generic. By default termvis works it out.",
 )
 host_command = click.argument("argv", metavar="-- COMMAND [ARGS]...", nargs=-1, required=True, type=click.UNPROCESSED)
 

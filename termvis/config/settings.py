@@ -39,7 +39,7 @@ class Section(wire.Record):
 @dataclass(frozen=True)
 class Ui(Section):
     language: Language = "en"
-    """Of the rail, the reader, `setup` and the soul's speech."""
+    """The language of the rail, the board, the reader, `setup` and the soul's speech."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ class Theme(Section):
     name: ThemeName = "moon-white-flow"
     """The rail's colours."""
     background: Literal["auto", "dark", "light"] = "auto"
-    """Your terminal's. `auto` asks it."""
+    """Your terminal's background. `auto` asks the terminal."""
     minimum_contrast: Annotated[float, Limits(ge=1, le=21)] = 4.5
-    """Text colours are moved until they have this contrast with the background."""
+    """Text colours are adjusted until they have this contrast with the background."""
     respect_no_color: bool = True
     """Whether `NO_COLOR` is obeyed."""
 
@@ -87,31 +87,31 @@ class MoodDisplay(Section):
     show_heartbeat: bool = True
     """Whether the rail shows the pulse."""
     show_figures: bool = False
-    """Whether the rail shows valence, arousal, dominance and presence. `e` in a rail always does."""
+    """Whether the rail shows the mood's figures, such as valence. `e` in a rail always shows them."""
 
 
 @dataclass(frozen=True)
 class Layout(Section):
     side: Side = _PLACEMENT.side
-    """On the right, the host keeps its pane number."""
+    """The side of the host on which the rail opens. With `right`, the host keeps its pane number."""
     min_host_cols: Annotated[int, Limits(ge=20, le=500)] = _PLACEMENT.min_host_cols
     """If the host would have fewer columns, the rail becomes a strip under it."""
     min_rail_width: Annotated[int, Limits(ge=10, le=200)] = _PLACEMENT.min_rail_width
-    """In columns. The rail takes a quarter of the pane, within these bounds."""
+    """The fewest columns for the rail, which otherwise takes a quarter of the pane."""
     max_rail_width: Annotated[int, Limits(ge=10, le=200)] = _PLACEMENT.max_rail_width
-    """In columns."""
+    """The most columns for the rail."""
 
 
 @dataclass(frozen=True)
 class SpeakingStyle(Section):
     brevity: Level = 2
-    """Higher is shorter."""
+    """How brief its sentences are: higher is shorter."""
     warmth: Level = 2
-    """From matter-of-fact to warm."""
+    """Its tone, from matter-of-fact to warm."""
     metaphor: Level = 1
-    """From literal to figurative."""
+    """Its wording, from literal to figurative."""
     emoji: Level = 0
-    """From none to many."""
+    """How many emoji it uses, from none to many."""
 
 
 @dataclass(frozen=True)
@@ -125,19 +125,19 @@ class Persona(Section):
     style: Text = ""
     """How it speaks, such as "dry and exact"."""
     traits: Annotated[tuple[Name, ...], Limits(max_length=12)] = ("calm", "observant", "helpful")
-    """A few adjectives."""
+    """A few adjectives that describe it to the model."""
     speaking_style: SpeakingStyle = field(default_factory=SpeakingStyle)
 
 
 @dataclass(frozen=True)
 class Soul(Section):
     enabled: bool = True
-    """Off, the rail has no avatar, pulse or Soul Says, and no model is called."""
+    """If false, the rail has no avatar, pulse or Soul Says, and no model is called."""
     mode: SoulMode = "companion"
-    """`companion` shows everything; `minimal` leaves out the avatar and the signals; `transparent` leaves out the
-    avatar and speech, and shows the numbers."""
+    """`companion` shows everything; `minimal` leaves out the avatar and the recent events; `transparent` leaves
+    out the avatar and speech, and shows the mood's figures."""
     narration: Text = ""
-    """A standing note of your own in the panel."""
+    """A note of your own that stays in the rail."""
     reply: Text = ""
     """Words of your own for the soul to say when the host starts."""
     session: Annotated[str, Limits(pattern=r"^[A-Za-z0-9_.-]{1,120}$")] | None = None
@@ -161,15 +161,15 @@ class Life(Section):
     avatar_fit: Fit = "contain"
     """How your image fills its box."""
     avatar_align: Align = "mid,mid"
-    """`top`, `mid` or `bottom`, then `left`, `mid` or `right`."""
+    """Where the image sits in its box: `top`, `mid` or `bottom`, then `left`, `mid` or `right`."""
     avatar_scale: Scale = "max"
-    """`max`, or a factor on the fitted size."""
+    """The avatar's zoom: `max`, or a factor such as 0.5 for half the fitted size."""
     max_fps: Annotated[int, Limits(ge=1, le=12)] = 4
-    """The most frames a second."""
+    """The most frames a second in the rail's animation."""
     trace: bool = False
     """Keep each signal in `signals.jsonl` in the state folder, up to 2 MiB."""
     auto_rail: Literal["off", "each", "shared"] = "off"
-    """A rail for `each` host that the plugin finds, or one for each window, `shared` by its hosts."""
+    """Open rails automatically: `each` gives one to every host that the plugin finds, `shared` one to each window."""
     layout: Layout = field(default_factory=Layout)
     soul: Soul = field(default_factory=Soul)
 
@@ -177,14 +177,14 @@ class Life(Section):
 @dataclass(frozen=True)
 class Notify(Section):
     message: bool = True
-    """A message in tmux's status line."""
+    """Show each notice as a message in tmux's status line."""
     bell: bool = False
-    """The terminal's bell."""
+    """Ring the terminal's bell at each notice."""
     desktop: bool = False
-    """A desktop notice: through the terminal where it can, so also over SSH, or else notify-send or osascript."""
+    """Show each notice on the desktop: through the terminal if it can (also over SSH), or notify-send or osascript."""
     command: Annotated[str, Limits(max_length=2000, pattern=r"^[^\x00]*$")] = ""
-    """A shell command. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_VERDICT, TERMVIS_HOST, TERMVIS_PANE and
-    TERMVIS_PROJECT, and for a remote's host TERMVIS_SERVER."""
+    """A shell command to run at each notice. It gets TERMVIS_TEXT, TERMVIS_EVENT, TERMVIS_VERDICT, TERMVIS_HOST,
+    TERMVIS_PANE and TERMVIS_PROJECT, and for a remote's host TERMVIS_SERVER."""
 
 
 @dataclass(frozen=True)
@@ -198,15 +198,15 @@ class Llm(Section):
     provider: Provider = "auto"
     """Who writes the soul's sentences. Nothing is sent while `security.network` is off."""
     model: Annotated[str, Limits(max_length=200, pattern=r"^[\w@][^\s]*$")] | None = None
-    """By default, the provider's small model."""
+    """The model's name. By default, the provider's small model."""
     api_key_env: Variable | None = None
     """The name of the variable that holds the key; never the key."""
     base_url: Url | None = None
-    """For a compatible server. It is sent a key only if `apiKeyEnv` names one."""
+    """The address of a compatible server. It is sent a key only if `apiKeyEnv` names one."""
     max_tokens: Annotated[int, Limits(ge=64, le=32_000)] = 1024
-    """For one reply."""
+    """The most tokens in one reply."""
     timeout_ms: Annotated[int, Limits(ge=100, le=600_000)] = 45_000
-    """For one call, with its retries."""
+    """How long one call may take, with its retries."""
 
 
 @dataclass(frozen=True)
@@ -214,11 +214,11 @@ class Embedding(Section):
     provider: Literal["lexical", "openai", "ollama"] = "lexical"
     """How memories are compared. `lexical` is local; the others need `security.network`."""
     model: Annotated[str, Limits(max_length=200, pattern=r"^[\w@][^\s]*$")] | None = None
-    """By default, text-embedding-3-small or nomic-embed-text."""
+    """The embedding model. By default, text-embedding-3-small or nomic-embed-text."""
     api_key_env: Variable | None = None
     """The name of the variable that holds the key."""
     base_url: Url | None = None
-    """For a compatible server."""
+    """The address of a compatible server."""
 
 
 @dataclass(frozen=True)
@@ -230,7 +230,7 @@ class Cognition(Section):
     safety_judge: bool = False
     """Have the model check each sentence too, in a fourth request."""
     reflection_tick_interval: Annotated[int, Limits(ge=1, le=10_000)] = 20
-    """Memory is reflected on after this many ticks that had something new."""
+    """After this many batches of signals, memory is tidied, and the model, if there is one, may summarise it."""
     llm: Llm = field(default_factory=Llm)
     embedding: Embedding = field(default_factory=Embedding)
 
@@ -238,7 +238,7 @@ class Cognition(Section):
 @dataclass(frozen=True)
 class Memory(Section):
     scope: Literal["project", "session"] = "project"
-    """`session` keeps nothing on disk."""
+    """`project` stores each project's memory; `session` keeps nothing on disk."""
     reflective: bool = False
     """Also keep the soul's own sentences, in the reflective layer."""
 
@@ -248,11 +248,11 @@ class Security(Section):
     network: bool = False
     """Your consent to calling a model. `termvis setup --provider` gives it."""
     exec_allowlist: tuple[Path, ...] = ("chafa",)
-    """The programs that a client of MCP or JSON-RPC may have run: names on PATH, or whole paths."""
+    """The programs that termvis may run for a client of MCP or JSON-RPC: names on PATH, or whole paths."""
     file_read_allowlist: tuple[Path, ...] = (".",)
-    """The folders from which such a client may have images read. Relative ones start at the project."""
+    """The folders from which termvis may read images for such a client. Relative ones start at the project."""
     trusted_plugins: tuple[Name, ...] = ()
-    """The plugins to load, by the names of their entry points."""
+    """The Python plugins to load, by the names of their entry points."""
     host_logs: bool = True
     """Read the session logs that the hosts write, for their commands, replies and plans."""
     relay_panes: bool = True
@@ -285,9 +285,9 @@ class Settings(Section):
     """termvis's configuration."""
 
     version: Literal[1] = 1
-    """Of this file's format."""
+    """The version of this file's format."""
     profile: Name = "default"
-    """A name for this set-up. Each has a memory of its own, and the rail shows any but `default`."""
+    """A name for this set-up. Each name has a separate memory. The rail shows the name unless it is `default`."""
     ui: Ui = field(default_factory=Ui)
     theme: Theme = field(default_factory=Theme)
     accessibility: Accessibility = field(default_factory=Accessibility)

@@ -8,7 +8,7 @@ from termvis.cli.follow import board_popup, overview
 def command(from_list: bool) -> None:
     """Go to the host that has needed you longest, or else to a result that you have not seen.
 
-    Again, it goes on to the next. A host of another tmux server, or of a remote, opens in a window of its own.
+    Run it again for the next. A host of another tmux server, or of a remote, opens in a window of its own.
     """
     if from_list:
         board_popup.open_popup()

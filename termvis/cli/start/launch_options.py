@@ -17,10 +17,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "--avatar": ("life.avatar", {"type": click.Path(), "help": "An image, or a folder with one for each emotion."}),
     "--avatar-fit": ("life.avatarFit", {"type": click.Choice(_FITS, False), "help": "How it fills its box."}),
     "--avatar-align": ("life.avatarAlign", {"metavar": "V,H", "help": "top|mid|bottom, then left|mid|right."}),
-    "--avatar-scale": ("life.avatarScale", {"metavar": "max|N", "help": "A factor on its fitted size."}),
+    "--avatar-scale": ("life.avatarScale", {"metavar": "max|N", "help": "Zoom: 0.5 is half its fitted size."}),
     "--soul-name": ("life.soul.persona.name", {"help": "What the soul is called."}),
     "--soul-mode": ("life.soul.mode", {"type": click.Choice(_MODES, False), "help": "How much the rail shows."}),
-    "--soul-narration": ("life.soul.narration", {"help": "A standing note in the panel."}),
+    "--soul-narration": ("life.soul.narration", {"help": "A note that stays in the rail."}),
     "--soul-reply": ("life.soul.reply", {"help": "Words for the soul to say."}),
     "--soul-session": ("life.soul.session", {"metavar": "ID", "help": "An id by which programs can address it."}),
 }
@@ -31,7 +31,7 @@ def options(command: Command) -> Command:
     click.option("--soul-off", is_flag=True, help="Only the state and the signals.")(command)
     for name, (_, attributes) in reversed(_OPTIONS.items()):
         click.option(name, **attributes)(command)
-    state_help = "The state of a frame that has no host. A live host's is always its own."
+    state_help = "The state to draw when there is no host. Ignored when there is one."
     click.option("--state", default="idle", callback=_known_state, help=state_help)(command)
     return command
 
