@@ -21,6 +21,7 @@ from termvis.remotes.link import Link
 from termvis.remotes.links import Links
 from termvis.sidecar import servers
 from termvis.sidecar.api import rpc
+from termvis.sidecar.client import Client, DisconnectedError, RpcError
 
 #: While there is no sidecar, which would tell us of a new server.
 SCAN_EVERY_S = 1.0
@@ -44,6 +45,9 @@ def attach(server_id: str, pane: str) -> None:
     if not (tmux := next((one for one in servers.running() if servers.identity(one) == server_id), None)):
         raise TermvisError("that tmux server has gone")
     if pane not in (survey := Survey.take(tmux)).panes:
+        # A host that crashed with its pane has now been seen. With any other, there is nothing to dismiss.
+        with suppress(DisconnectedError, RpcError), Client.of(tmux, start=False) as client:
+            client.call("host.dismiss", {"pane": pane})
         raise TermvisError(f"pane {pane} has closed")
     window = survey.panes[pane].window
     in_use = {client.session for client in survey.clients}

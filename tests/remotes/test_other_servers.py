@@ -52,6 +52,18 @@ def test_an_open_board_takes_in_a_new_server_and_goes_to_its_host(tmux, other):
     shows(tmux, "No host is being watched")
 
 
+def test_a_jump_clears_a_crash_that_has_closed_its_pane_on_another_server(tmux, other):
+    tmux.attach()
+    (host := claude(other, "exec", *RUN)).reaches("idle")
+    show(host, f"❯ go on\n\n{WORKING}", "working")
+    os.kill(host.pid, signal.SIGKILL)
+    until(lambda: host.pane not in other("list-panes", "-aF", "#D").split())
+    until(lambda: [row["verdict"] for row in everywhere(tmux)] == ["crashed"])
+    assert tmux.termvis("jump").returncode == 0
+    shows(tmux, "has closed", where(tmux))
+    until(lambda: everywhere(tmux) == [])
+
+
 def test_wait_tells_two_panes_of_one_id_apart(tmux, other):
     here, there = claude(tmux, *RUN), claude(other, *RUN)
     show(here, WORKING, "working")
