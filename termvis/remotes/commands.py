@@ -20,6 +20,7 @@ _UNATTENDED = [
     "-T", "-a", "-x", "-k", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "-o", "ControlMaster=no",
     "-o", "ConnectTimeout=10", *_OUR_COMMAND,
 ]  # fmt: skip
+_HAVE_THEIR_OWN_SSH = {"gcloud", "az", "gh", "vagrant", "minikube", "tsh", "tailscale", "coder", "devpod", "fly"}
 _SECRET_NAME = r"_API_KEY$|_AUTH_TOKEN$"
 
 
@@ -93,4 +94,7 @@ def _with_terminal(remote: Remote) -> list[str]:
 
 
 def _after_ssh(words: Sequence[str], options: Sequence[str]) -> list[str]:
+    """In `gcloud compute ssh` and its like, ssh is another program's subcommand, which takes other options."""
+    if os.path.basename(words[0]) in _HAVE_THEIR_OWN_SSH:
+        return list(words)
     return [part for word in words for part in ([word, *options] if os.path.basename(word) == "ssh" else [word])]

@@ -150,6 +150,7 @@ class Tree:
     touched: tuple[FileChange, ...] = ()  # those that were changed in it and put back
     is_cut: bool = False  # there were too many to list
     later: tuple[FileChange, ...] = ()  # some that anyone has changed since it ended
+    is_overdue: bool = False  # a look for more of those has yet to end
     is_ignored: Mapping[str, bool] = field(default_factory=dict)  # for each of `Session.deleted`
 
 

@@ -66,7 +66,7 @@ def _unknown(session: Session, turn: Turn) -> Judgement | None:
         return Judgement(Verdict.UNKNOWN, "turnUnseen")
     if turn.progress.has_gap:
         return Judgement(Verdict.UNKNOWN, "pastUnseen")
-    if vouching.overall(turn) is Vouched.UNSURE:
+    if vouching.overall(turn) is Vouched.UNSURE or (turn.tree and turn.tree.is_overdue):
         return Judgement(Verdict.UNKNOWN, "changesUnseen")
     return None
 

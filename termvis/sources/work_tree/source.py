@@ -68,10 +68,14 @@ class WorkTreeSource(LiveSource):
         self._poll_if_wanted()
 
     async def refresh(self) -> None:
-        if self._poller:
-            await asyncio.wait([self._poller.look()], timeout=PATIENCE_S)
+        look = self._poller.look() if self._poller else None
+        if look:
+            await asyncio.wait([look], timeout=PATIENCE_S)
         if self._stage.ended_at is not None:
             await self.settled()
+        if look and self._tree and not (look.done() and (self._task is None or self._task.done())):
+            self._send(self._clock(), replace(self._tree, is_overdue=True))  # an edit may have undone the pass
+            self._look_later()
 
     async def settled(self) -> None:
         """Until the looks that are due have been made."""

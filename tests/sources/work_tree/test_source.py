@@ -21,6 +21,7 @@ from termvis.session.report import (
     StateChange,
     Upkeep,
 )
+from termvis.session.verdict import judge
 from termvis.sidecar.api.turn_diff import turn_diff
 from termvis.soul_bios.context import State
 from termvis.sources.source import Subject
@@ -241,6 +242,20 @@ async def test_hosts_of_one_tree_share_a_look_and_status_need_not_wait_for_one(r
     sh(repo, EDIT)
     await asyncio.gather(*(host.source.refresh() for host in hosts))
     assert [names(host.tree.later) for host in hosts] == [["a.py"]] * 3
+
+
+@in_loop
+async def test_a_pass_is_in_doubt_while_the_look_that_a_user_asked_for_is_overdue(repo, monkeypatch):
+    host = Host(repo)
+    await host.begin()
+    host.run("true", "pytest", PASSED)
+    host.tell(StateChange(State.IDLE, saw_all=True))
+    await host.source.settled()
+    assert judge(host.source.session).verdict == "passed"
+    monkeypatch.setattr(source, "PATIENCE_S", 0)
+    await host.source.refresh()
+    assert judge(host.source.session).verdict == "unknown"
+    await until(lambda: judge(host.source.session).verdict == "passed")
 
 
 @in_loop
