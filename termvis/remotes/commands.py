@@ -59,6 +59,12 @@ def environment(agent: str, key_names: Collection[str]) -> dict[str, str]:
     return kept | {"SSH_ASKPASS_REQUIRE": "never"} | ({"SSH_AUTH_SOCK": agent} if agent else {})
 
 
+def without_unsafe_agent(remote: Remote, environment: dict[str, str]) -> dict[str, str]:
+    """Where we cannot tell ssh not to forward the user's agent, it gets none."""
+    withheld = "SSH_AUTH_SOCK" if os.path.basename(base(remote)[0]) in _HAVE_THEIR_OWN_SSH else ""
+    return {name: value for name, value in environment.items() if name != withheld}
+
+
 def is_missing(remote: Remote, status: int | None, errors: str) -> bool:
     """Whether the command got there and found no termvis. Not every shell and container says so by its status."""
     return status == 127 or bool(re.search(rf"(?i){re.escape(remote.program)}\b.*(not found|no such file)", errors))

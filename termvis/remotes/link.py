@@ -191,9 +191,10 @@ class RemoteLink(Link):
         """In a session of its own, the command has no terminal on which to ask anything."""
         self.version = ""
         argv, pipe = commands.to_serve(self.remote), asyncio.subprocess.PIPE
+        environment = commands.without_unsafe_agent(self.remote, self._environment())
         try:
             child = await asyncio.create_subprocess_exec(
-                *argv, stdin=pipe, stdout=pipe, stderr=pipe, env=self._environment(), start_new_session=True,
+                *argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True,
                 limit=MAX_LINE,
             )  # fmt: skip
         except OSError as error:

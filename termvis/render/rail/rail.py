@@ -13,6 +13,7 @@ from termvis.render.rail.widgets import Row, Scene
 from termvis.render.terminal.cells import Line
 from termvis.render.terminal.screen import Screen, printed
 from termvis.render.view import View
+from termvis.soul_bios.context import State
 
 _RENDER_POLL_S = 0.25
 
@@ -59,7 +60,8 @@ class Rail:
         if self._look.avatar.poll() or view is not self._view or (cols, rows) != self._size:
             self._view, self._size, self._rows = view, (cols, rows), self._layout(view, cols, rows)
         self._clock = (self._clock or self._new_clock(now)) if view else None
-        moment = self._clock.moment(view.frame.pulse, now) if self._clock and view else Moment(now)
+        rests = view is not None and view.frame.host.state is State.IDLE
+        moment = self._clock.moment(view.frame.pulse, now, rests) if self._clock and view else Moment(now)
         return self._screen.show(_at(moment, self._rows))
 
     def next_paint(self, now: float) -> float | None:

@@ -32,9 +32,10 @@ class Rhythm:
         self._breaths = self._blinks = 0.0
         self._blinking = False
 
-    def moment(self, pulse: Pulse, now: float) -> Moment:
+    def moment(self, pulse: Pulse, now: float, rests: bool = False) -> Moment:
+        """Beside a host that `rests`, half the frames are enough."""
         ticks = int((now - self._tick_at) / self._tick_s + _SLACK)
-        per_beat = max(2, 60 * self._max_fps // pulse.heartbeat_bpm)
+        per_beat = max(2, (30 if rests else 60) * self._max_fps // pulse.heartbeat_bpm)
         if now < self._tick_at - self._tick_s:  # the clock was set back
             self._tick_at = now
         elif ticks > 0:
@@ -58,7 +59,7 @@ class Stillness:
 
     next_tick = 0.0
 
-    def moment(self, _: Pulse, now: float) -> Moment:
+    def moment(self, _: Pulse, now: float, rests: bool = False) -> Moment:
         step = (now + _SLACK) // STILL_STEP_S * STILL_STEP_S
         self.next_tick = step + STILL_STEP_S
         return Moment(step)

@@ -72,6 +72,10 @@ class Watch:
         return -inf if self._must_look else min(self.observer.due, self.process.due)
 
     @property
+    def is_at_rest(self) -> bool:
+        return self.observer.session.state is State.IDLE and not (self.unseen.has_result or self.process.is_suspended)
+
+    @property
     def is_abandoned(self) -> bool:
         """A shell with no host in it, whose rail has been closed or whose recording has ended."""
         process = self.process

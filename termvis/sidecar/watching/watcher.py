@@ -32,6 +32,8 @@ from termvis.system.processes import Processes
 
 #: Between surveys: when some host has no pipe to wake us, when the plugin looks for hosts, and otherwise.
 POLL_S, DISCOVER_S, CHECK_S = 0.7, 2.0, 3.0
+#: While every host is idle and nothing happens, the last of those grows to this.
+AT_REST_S = 9.0
 #: A pane that is due this soon shares the tmux call of one that is due now.
 SHARE_S = 0.02
 EXITED_SHOWS_S = 1.0
@@ -54,7 +56,7 @@ class Watcher:
         self._auto_rails = AutoRails(tmux, souls, clock.steady)
         self._discovery = Discovery(profiles, self._tolerate)
         self._reads_relays = False  # until the settings have been read
-        self._survey_at = -inf
+        self._survey_at, self._stirred_at = -inf, clock.steady()
         self._has_cause = self._has_news = False  # for the next survey, beyond the time; and to publish
         self._output = ""  # of the last survey, while we have changed nothing since
         self._scanned_at = 0
@@ -137,7 +139,7 @@ class Watcher:
                 future.set_result(None)
 
     async def _sleep(self) -> None:
-        survey_at = min(self._survey_at, self._clock.steady() + (SHARE_S if self._has_news else CHECK_S))
+        survey_at = min(self._survey_at, self._clock.steady() + (SHARE_S if self._has_news else AT_REST_S))
         await self._alarm.sleep({"survey": survey_at} | {pane: watch.due for pane, watch in self.watches.items()})
 
     async def _listen(self) -> None:
@@ -152,7 +154,8 @@ class Watcher:
             self.survey_soon(0.02)
 
     def survey_soon(self, delay: float = 0.0) -> None:
-        self._survey_at, self._has_cause = min(self._survey_at, self._clock.steady() + delay), True
+        self._stirred_at = self._clock.steady()
+        self._survey_at, self._has_cause = min(self._survey_at, self._stirred_at + delay), True
         self._alarm.ring()
 
     async def _survey(self) -> None:
@@ -165,9 +168,16 @@ class Watcher:
             await self._tolerate(await self._auto_rails.keep(self.souls.survey, self.watches))
             self._survey_at = min(self._survey_at, self._rails.due)
             self.souls.show_all()
-        polling = any(not watch.pipe.is_read for watch in self.watches.values())
-        pause = POLL_S if polling or self._exited else DISCOVER_S if self._plugin_loaded else CHECK_S
-        self._survey_at = min(self._survey_at, self._clock.steady() + pause)
+        self._survey_at = min(self._survey_at, self._clock.steady() + self._pause())
+
+    def _pause(self) -> float:
+        if self._exited or any(not watch.pipe.is_read for watch in self.watches.values()):
+            return POLL_S
+        if self._plugin_loaded:
+            return DISCOVER_S
+        if not all(watch.is_at_rest for watch in self.listed.values()):
+            return CHECK_S
+        return min(AT_REST_S, max(CHECK_S, self._clock.steady() - self._stirred_at))
 
     async def _take_in(self, found: Survey, is_routine: bool) -> None:
         # If the clock has been set back, tmux's times are now before our last scan.
@@ -196,6 +206,8 @@ class Watcher:
         return watch.process.was_asked_for or (self._plugin_loaded and is_allowed)
 
     async def _look(self, watches: list[Watch], last: bool = False) -> None:
+        self._stirred_at = self._clock.steady()
+        self._survey_at = min(self._survey_at, self._stirred_at + CHECK_S)
         for watch in watches:
             watch.begin_look()
         panes = {watch.pane.id: watch.observer.screen.scrollback.length for watch in watches}

@@ -7,12 +7,12 @@ from weakref import WeakValueDictionary
 from termvis.errors import TermvisError
 from termvis.sources.work_tree import git
 
-#: Of one core, on average.
-CPU_SHARE = 0.0005
+#: Of one core: right after a pass, when an edit is likeliest, and in the long run.
+CPU_SHARE, LASTING_CPU_SHARE = 0.004, 0.0005
 MIN_INTERVAL_S = 2.0
 BACK_OFF = 1.25
 #: The interval grows no further than this, unless the cost of a look demands it.
-BACK_OFF_LIMIT_S = 300.0
+BACK_OFF_LIMIT_S = 60.0
 
 Fingerprint = Callable[[], int]
 _pollers: "WeakValueDictionary[bytes, Poller]" = WeakValueDictionary()
@@ -64,7 +64,7 @@ class Poller:
     def _plan(self) -> None:
         if self._timer:
             self._timer.cancel()
-        backed_off = min(self._interval_s * BACK_OFF, BACK_OFF_LIMIT_S)
+        backed_off = min(self._interval_s * BACK_OFF, max(BACK_OFF_LIMIT_S, self._cost_s / LASTING_CPU_SHARE))
         self._interval_s = max(MIN_INTERVAL_S, self._cost_s / CPU_SHARE, backed_off)
         if self._hosts:
             self._timer = asyncio.get_running_loop().call_later(self._interval_s, self.look)

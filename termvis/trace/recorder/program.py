@@ -38,7 +38,7 @@ class Program:
         self._modes = termios.tcgetattr(0) if has_terminal() else None
         self._answers = None if self._modes else Answers(*self._size)
         self._typed, self._has_input = b"", bool(self._modes) or not os.isatty(0)
-        self._awaits_echo = False
+        self._has_ended_input = False
         if self._modes:
             termios.tcsetattr(self._slave, termios.TCSANOW, self._modes)
         elif host.environment.get(b"TERM", b"dumb") == b"dumb":
@@ -92,8 +92,8 @@ class Program:
                 data += more
         if not data:
             return False
-        if self._awaits_echo and not self._typed:  # we typed it, so it is no part of what the program showed
-            data, self._awaits_echo = data.replace(_END_OF_INPUT_ECHO, b"", 1), False
+        if self._has_ended_input:  # we typed it, so it is no part of what the program showed
+            data = data.replace(_END_OF_INPUT_ECHO, b"")
         self._recording.output(data)
         if self._answers and len(self._typed) < _READ_BYTES:
             self._typed += self._answers.to(data)
@@ -108,7 +108,7 @@ class Program:
         """For a program that reads lines. To a full-screen one, the end-of-file character would be a key."""
         modes = termios.tcgetattr(self._slave)
         if modes[tty.LFLAG] & termios.ICANON and not select.select([self._slave], [], [], 0)[0]:
-            self._typed, self._awaits_echo = modes[tty.CC][termios.VEOF], True
+            self._typed, self._has_ended_input = modes[tty.CC][termios.VEOF], True
 
     def _status(self) -> int | None:
         pid, status = os.waitpid(self._leader, os.WNOHANG | os.WUNTRACED)
