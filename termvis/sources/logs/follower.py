@@ -19,7 +19,7 @@ from termvis.system import processes
 from termvis.system.processes import YOUNG_S, Processes
 
 #: Nothing tells of a log that is yet to be found, so it is looked for this often, for a few seconds.
-POLL_S = 0.15
+POLL_S, BEFORE_A_TURN_S = 0.15, 1.0
 _AGE_ERROR_S = 0.1
 #: After a turn, its answer has this long to reach the log. Without it, the log cannot vouch for the turn.
 ANSWER_S = 1.2
@@ -103,9 +103,11 @@ class Follower:
         if self._ties is None or self._error:
             return inf
         _, certain, by_prompt = self._ties
-        may_appear = self._log is None and now < max(self._young_until, self._turns.began_at + 2 * WINDOW_S)
+        may_appear = self._log is None and now < self._turns.began_at + 2 * WINDOW_S
         if may_appear or (by_prompt.is_searching and not certain.how):
             return now + POLL_S
+        if self._log is None and now < self._young_until:
+            return now + BEFORE_A_TURN_S
         return min(self._log.reader.due, inf if certain.how else by_prompt.due) if self._log else inf
 
     def _find_store(self, now: float) -> None:
