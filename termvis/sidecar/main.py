@@ -3,11 +3,12 @@
 import sys
 
 if __name__ == "__main__":
-    # asyncio loads TLS if it can, which takes over a megabyte. Only our children use the network.
-    sys.modules["ssl"] = None  # type: ignore[assignment]
+    # asyncio loads TLS if it can, and shutil two compressors. They take two megabytes, and we use none of them.
+    sys.modules.update(ssl=None, bz2=None, lzma=None)  # type: ignore[call-overload]
     import asyncio
+    import shutil  # noqa: F401
 
-    del sys.modules["ssl"]
+    del sys.modules["ssl"], sys.modules["bz2"], sys.modules["lzma"]
 
 import asyncio
 import gc

@@ -92,7 +92,7 @@ def _write(lock: int, text: str) -> None:
 def _run_sidecar(tmux: Tmux, lock: int) -> int:
     """It gets the lock as its stdin. If we are killed, no other can then start until it has gone."""
     errors, write_end = os.pipe()
-    argv = [sys.executable, "-P", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
+    argv = [sys.executable, "-P", "-Xno_debug_ranges", "-m", "termvis.sidecar.main", tmux.socket, str(tmux.pid)]
     environment = {"GLIBC_TUNABLES": _ONE_HEAP, **os.environ}
     handed = [(os.POSIX_SPAWN_DUP2, lock, 0), (os.POSIX_SPAWN_DUP2, write_end, 2)]
     pid = os.posix_spawn(argv[0], argv, environment, file_actions=handed)
