@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from termvis.data.wire import Json
-from termvis.soul_bios.context import Flag, HostContext, State, Verdict
+from termvis.soul_bios.context import HostContext, Verdict
+from termvis.soul_bios.listed_host import listed_host
 from termvis.soul_bios.standing import Standing, marked_standing, wants_user
 
 #: The `state` of a row whose server cannot be reached, or has not answered yet.
@@ -25,17 +26,7 @@ def label(row: Json) -> str:
 
 
 def context(row: Json) -> HostContext:
-    return HostContext(
-        name=row["name"],
-        state=State(row["state"]),
-        detail=row["detail"],
-        verdict=row["verdict"] and Verdict(row["verdict"]),
-        reason=row["reason"],
-        subjects=tuple(row["subjects"]),
-        flags=tuple(map(Flag, row["flags"])),
-        failing=tuple(row["failing"] or ()),
-        is_finishing=row["isFinishing"],
-    )
+    return listed_host(row, is_finishing=row["isFinishing"])
 
 
 def with_mark(row: Json) -> Json:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from termvis.data.review import Changes, ContextUse, LimitUse, PlanProgress, Review
 from termvis.data.wire import Json
 from termvis.soul_bios.context import Flag, HostContext, State, Verdict
+from termvis.soul_bios.listed_host import listed_host
 from termvis.soul_bios.standing import Standing, standing
 
 _ORDER = list(Standing)
@@ -53,18 +54,8 @@ def from_rows(rows: Iterable[Json]) -> list[Entry]:
 
 def _entry(row: Json) -> Entry:
     old = _old(row) if row.get("isOld") else None
-    host = HostContext(
-        name=row["name"],
-        state=State.IDLE if old else State(row["state"]),
-        since=_instant(row["since"]),
-        detail=row["detail"],
-        verdict=row["verdict"] and Verdict(row["verdict"]),
-        reason=row["reason"],
-        subjects=tuple(row["subjects"]),
-        flags=tuple(map(Flag, row["flags"])),
-        failing=tuple(row["failing"] or ()),
-        lost=tuple(row["lost"]),
-    )
+    shown = row | {"state": State.IDLE} if old else row
+    host = listed_host(shown, since=_instant(row["since"]), lost=tuple(row["lost"]))
     return Entry(
         row.get("target") or row["pane"], row["window"], row["project"] or row.get("server", ""), host, _review(row),
         row["wantsYou"], row["counts"], row["hazard"], row["flagDetails"], row.get("server", ""),
